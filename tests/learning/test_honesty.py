@@ -10,6 +10,7 @@ from shapes import L, T, polygon
 
 from benchmarks.stages import described, evaluated
 from patrec.experiment.inspection import image_notes
+from patrec.experiment.tasks.classify.train import lesson
 from patrec.learning.inputs import Part
 from patrec.learning.vectors import VectorPreparation
 
@@ -101,6 +102,29 @@ def test_gaps_are_filled_and_text_is_encoded_from_the_training_part():
     )
 
     assert preparation.apply(data.values[3:]).tolist() == [[2, 0, 0], [1000, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("source", "features"), [("table", "raw"), ("signals", "raw"), ("signals", "dtw")]
+)
+def test_training_copies_owe_nothing_to_the_size_of_the_test_samples(source, features):
+    values, labels = np.random.default_rng(0).standard_normal((20, 6)), ["a", "b"] * 10
+    method = "{use: nearest_neighbour, augment: {gaussian: 0.5, copies: 3}}"
+
+    def first_lesson():
+        table(values, labels)
+        pd.read_csv("t.csv", index_col="label").to_csv("t.csv")
+        keys = f"data: {{use: {source}, path: t.csv}}, features: {features}, methods: {method}"
+        cache = described(f"experiments: {{e: {{{keys}}}}}")
+        split = cache.splits[0]
+        return split, lesson(cache, cache.experiment.cells[0], split.train).parts[0].values
+
+    split, before = first_lesson()
+    values[split.test] *= 1000
+    _, after = first_lesson()
+
+    assert len(np.unique(before, axis=0)) == 4 * len(split.train)
+    assert np.array_equal(before, after)
 
 
 def test_training_samples_that_recur_in_the_test_set_are_left_out():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import patrec
 from patrec.experiment.output import Output
 
 PLUGIN = """
@@ -18,9 +19,21 @@ from pathlib import Path
 
 import patrec
 from patrec.classifiers.minimum_distance import MinimumDistance
-from patrec.features.base import Descriptor
+from patrec.features.base import Descriptor, Matcher
 
 HERE = Path(__file__).parent
+
+
+def commit(fault):
+    if not (HERE / "mended").exists():
+        (HERE / "started").touch()
+        {
+            "raise": lambda: 1 / 0,
+            "hang": lambda: time.sleep(600),
+            "crash": lambda: os.kill(os.getpid(), signal.SIGSEGV),
+            "killed": lambda: os.kill(os.getpid(), signal.SIGKILL),
+            "greedy": lambda: bytearray(1 << 60),
+        }[fault]()
 
 
 @patrec.register("faulty")
@@ -29,23 +42,31 @@ class Faulty(MinimumDistance):
     fault: str = "none"
 
     def _fit(self, X, y):
-        if not (HERE / "mended").exists():
-            (HERE / "started").touch()
-            {
-                "raise": lambda: 1 / 0,
-                "hang": lambda: time.sleep(600),
-                "crash": lambda: os.kill(os.getpid(), signal.SIGSEGV),
-                "killed": lambda: os.kill(os.getpid(), signal.SIGKILL),
-                "greedy": lambda: bytearray(1 << 60),
-            }[self.fault]()
+        commit(self.fault)
         super()._fit(X, y)
 
 
 @patrec.register("fickle")
+@dataclass(eq=False, repr=False)
 class Fickle(Descriptor):
+    fault: str = "raise"
+
     def describe(self, X):
-        (HERE / "mended").read_text()
+        commit(self.fault)
         return X
+
+
+@patrec.register("clumsy")
+@dataclass(eq=False, repr=False)
+class Clumsy(Matcher):
+    fault: str = "raise"
+
+    def describe(self, X):
+        return X
+
+    def _distances(self, A, B, needed):
+        commit(self.fault)
+        return abs(A[:, None] - B).sum(axis=2)
 """
 CONFIG = """
 plugins: [faults.py]
@@ -71,7 +92,7 @@ def test_a_failing_method_costs_its_own_row_and_is_tried_again(project):
     assert "crashed (Segmentation fault" in crash
     assert "memory" in killed
     assert "memory" in greedy
-    assert undescribed.startswith("fickle failed: FileNotFoundError")
+    assert undescribed.startswith("fickle failed: ZeroDivisionError")
     assert "faulty(fault=raise) on raw: ZeroDivisionError" in output
     assert "division by zero" in project.report()
 
@@ -80,6 +101,47 @@ def test_a_failing_method_costs_its_own_row_and_is_tried_again(project):
     project.run()
     assert set(project.scores("iris").status) == {"ok"}
     assert project.cells().items() > fitted.items()
+
+
+def test_a_descriptor_that_crashes_or_hangs_costs_only_its_own_rows(project):
+    project.write("faults.py", PLUGIN)
+    features = "[raw, {use: fickle, fault: crash}, {use: clumsy, sweep: {fault: [killed, hang]}}]"
+
+    project.run(CONFIG % (6, f"{{use: nearest_neighbour, features: {features}}}"), fails=True)
+
+    *fine, crash, killed, hang = project.scores("iris").status
+    assert fine == ["ok"] * 3
+    assert crash.startswith("fickle failed: it crashed")
+    assert killed.startswith("clumsy failed: it was killed")
+    assert "`time_limit` of 6 seconds" in hang
+
+    project.write("mended", "")
+    project.run()
+    assert set(project.scores("iris").status) == {"ok"}
+
+
+REFIT_CRASHES = """
+from patrec.experiment.model import Model
+
+save = Model.save
+Model.save = lambda *arguments: commit("crash") or save(*arguments)
+"""
+
+
+def test_a_refit_that_crashes_keeps_the_report_and_the_earlier_model(project):
+    project.run("experiments: {iris: {data: iris, methods: [lms], split: {folds: 2}}}")
+    earlier = (model := project.results / "iris" / "model.patrec").read_bytes()
+    project.write("faults.py", PLUGIN + REFIT_CRASHES)
+
+    output = project.run(CONFIG % (600, "gaussian_bayes"), fails=True)
+
+    assert "iris: saving the model: it crashed" in output
+    assert "Saving the model failed: it crashed" in project.report()
+    assert model.read_bytes() == earlier
+
+    project.write("mended", "")
+    project.run()
+    assert patrec.load(model).name == "gaussian_bayes on raw"
 
 
 def test_a_second_run_is_refused_and_a_killed_one_resumes(project):

@@ -23,6 +23,7 @@ rule model:
         findings="evaluate/{key}.zip",
     output:
         section="model/{key}.zip",
+        receipt="model/{key}.json",
     log:
         "logs/model-{key}.log",
     resources:

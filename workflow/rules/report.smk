@@ -1,7 +1,6 @@
 KEYS = [each.key for each in plan.experiments]
-SECTIONS = expand("figures/{key}.zip", key=KEYS) + [
-    f"model/{each.key}.zip" for each in plan.experiments if each.task == "classify"
-]
+MODELS = [each.key for each in plan.experiments if each.task == "classify"]
+SECTIONS = expand("figures/{key}.zip", key=KEYS) + expand("model/{key}.zip", key=MODELS)
 
 
 rule figures:
@@ -44,12 +43,13 @@ rule report:
 
 
 rule publish:
-    """Copy the results to the output folder, and fail if any cell did."""
+    """Copy the results to the output folder, and fail if any work did."""
     input:
         page=rules.report.output.page,
         results=expand("evaluate/{key}.zip", key=KEYS) + SECTIONS,
         receipts=[f"features/{each.features_key}.json" for each in plan.experiments]
         + expand("train/{job}.json", job=plan.jobs()),
+        refits=expand("model/{key}.json", key=MODELS),
     output:
         receipt=f"published/{plan.key}",
     log:

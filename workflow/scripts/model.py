@@ -8,5 +8,6 @@ steps.run(
     experiment=snakemake.params.experiment,
     findings=snakemake.input.findings,
     into=snakemake.output.section,
+    receipt=snakemake.output.receipt,
     threads=snakemake.threads,
 )

@@ -9,5 +9,6 @@ steps.run(
     report=snakemake.input.page,
     results=snakemake.input.results,
     receipts=snakemake.input.receipts,
+    refits=snakemake.input.refits,
     into=snakemake.output.receipt,
 )

@@ -18,6 +18,8 @@ _SPEED_KNOTS = 5
 class Noise:
     accepts: ClassVar[tuple[Kind, ...]] = ("images", "table", "signals")
     highest_level: ClassVar[float] = np.inf
+    # If not, training copies can be drawn once for all the splits.
+    uses_unit: ClassVar[bool] = True
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
         """A disturbed copy of float samples: (n, height, width) images or (n, length) rows.
@@ -98,6 +100,7 @@ class Jitter(Noise):
     """A signal is replayed at a drifting speed. The level is the deviation of its logarithm."""
 
     accepts = ("signals",)
+    uses_unit = False
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
@@ -116,6 +119,7 @@ class Gain(Noise):
     """Each signal is multiplied by one factor. The level is the deviation of its logarithm."""
 
     accepts = ("signals",)
+    uses_unit = False
     highest_level = 5.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:

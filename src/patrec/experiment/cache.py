@@ -11,6 +11,7 @@ from patrec.datasets.dataset import Dataset
 from patrec.errors import InputError
 from patrec.evaluation.splits import Split, groups_per_class, per_class_split, stratified_folds
 from patrec.experiment import archive
+from patrec.experiment.describing import describe_copy
 from patrec.experiment.files import replacing
 from patrec.experiment.plan import CLEAN, Cell, Component, Described, Experiment, Features, View
 from patrec.learning.inputs import Part
@@ -97,9 +98,9 @@ class Cache:
     def described(self, descriptor: Component, view: View = CLEAN) -> Array:
         return self._mapped(self.described_path(descriptor, view))
 
-    def rows(self, view: View, samples: Indices) -> Indices:
-        """The rows of all of a view's copies of these samples."""
-        return (np.arange(len(view.copies))[:, None] * len(self.data) + samples).ravel()
+    def descriptions(self, descriptor: Component, views: list[View], samples: Indices) -> Array:
+        """Of all the views' copies of these samples, one copy after another."""
+        return np.concatenate([self._copies(descriptor, view, samples) for view in views])
 
     def parts(
         self,
@@ -112,14 +113,18 @@ class Cache:
         """These samples in these views, for a model of the `train` samples in `training` views."""
 
         def block(descriptor: Component, view: View, reference: View) -> Array:
+            if view.per_split or reference.per_split:
+                queries = self._copies(descriptor, view, samples)
+                return descriptor.build().distances(
+                    queries, self._copies(descriptor, reference, train)
+                )
             matrix = self._mapped(self.distances_path(descriptor, view, reference))
-            return matrix[np.ix_(self.rows(view, samples), self.rows(reference, train))]
+            return matrix[np.ix_(self._rows(view, samples), self._rows(reference, train))]
 
         def values(part: Described) -> Array:
             if part.gives_distances:
                 return np.block([[block(part.descriptor, v, r) for r in training] for v in views])
-            stored = [self.described(part.descriptor, view) for view in views]
-            return np.concatenate([each[self.rows(v, samples)] for each, v in zip(stored, views)])
+            return self.descriptions(part.descriptor, views, samples)
 
         return [as_part(part, values(part), self.data) for part in features.parts]
 
@@ -127,6 +132,16 @@ class Cache:
         """All the clean samples, for a task that does not split."""
         everyone = np.arange(len(self.data))
         return self.parts(features, [CLEAN], everyone, [CLEAN], everyone)
+
+    def _copies(self, descriptor: Component, view: View, samples: Indices) -> Array:
+        if not view.per_split:
+            return self.described(descriptor, view)[self._rows(view, samples)]
+        part, rows, built = self.data.take(samples), np.arange(len(samples)), [descriptor.build()]
+        copies, seed = range(len(view.copies)), self.experiment.seed
+        return np.concatenate([describe_copy(built, part, rows, view, n, seed)[0] for n in copies])
+
+    def _rows(self, view: View, samples: Indices) -> Indices:
+        return (np.arange(len(view.copies))[:, None] * len(self.data) + samples).ravel()
 
     def _mapped(self, path: Path) -> Array:
         if (array := self._maps.get(path)) is None:

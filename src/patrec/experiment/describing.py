@@ -1,6 +1,6 @@
 """Describing raw samples in chunks, with noise and segmentation shared between descriptors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from patrec import registry
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
 from patrec.datasets.dataset import Dataset
-from patrec.experiment.plan import Condition
+from patrec.experiment.plan import Condition, View
 from patrec.imaging.grey import as_float
 from patrec.imaging.shapes import Shapes, segmented
 from patrec.seeds import generator
@@ -27,14 +27,9 @@ def chunks(data: Dataset) -> list[Indices]:
     )
 
 
-def raw_samples(data: Dataset, rows: Indices) -> Any:
-    return [data.values[row] for row in rows] if data.kind == "images" else data.values[rows]
-
-
-def disturbed(
-    data: Dataset, rows: Indices, samples: Any, conditions: Sequence[Condition], *seed: object
-) -> Any:
-    """`samples`, which are these rows of the data, under each of the conditions in turn."""
+def disturbed(data: Dataset, rows: Indices, conditions: Sequence[Condition], *seed: object) -> Any:
+    """These rows' samples under each of the conditions in turn."""
+    samples = [data.values[row] for row in rows] if data.kind == "images" else data.values[rows]
     for condition in conditions:
         noise, level = registry.lookup(condition.noise, "noise")(), condition.level
         names = (*seed, condition.noise, level)
@@ -44,11 +39,12 @@ def disturbed(
                 for image, name in zip(samples, data.samples[rows].tolist())
             ]
         else:
-            samples = noise.apply(samples, level, _noise_unit(data), generator(*names))
+            samples = noise.apply(samples, level, noise_unit(data), generator(*names))
     return samples
 
 
-def _noise_unit(data: Dataset) -> Vector:
+def noise_unit(data: Dataset) -> Vector:
+    """The deviation of the clean rows, apart from a separate test set's."""
     clean = data.values if data.held_out is None else data.values[~data.held_out]
     if data.kind == "signals":
         return np.nanstd(clean)
@@ -56,26 +52,32 @@ def _noise_unit(data: Dataset) -> Vector:
     return np.where(numeric, np.ma.masked_invalid(clean).std(axis=0).filled(0), 0)
 
 
-def describe_all(
-    descriptors: Sequence[Any], samples: Any, kind: str, length: int = 0
-) -> Iterator[Array | Exception]:
-    """Each descriptor's descriptions, or its error. `length` is the longest training signal's."""
+def describe_copy(
+    descriptors: Sequence[Any], data: Dataset, rows: Indices, view: View, copy: int, seed: int
+) -> list[Array]:
+    """Each descriptor's descriptions of these rows, in one of the view's copies."""
+    purpose = f"copy {copy}" if view.for_training else "test"
+    samples = disturbed(data, rows, view.copies[copy], seed, purpose)
+    return describe_all(descriptors, samples, data.kind, len(data.columns))
+
+
+def describe_all(descriptors: Sequence[Any], samples: Any, kind: str, length: int) -> list[Array]:
+    """`length` is the longest training signal's."""
     shapes: dict[str, list[Shapes]] = {}
+    found = []
     for descriptor in descriptors:
-        try:
-            if kind == "images" and hasattr(descriptor, "describe_shapes"):
-                if descriptor.segment not in shapes:
-                    shapes[descriptor.segment] = list(segmented(samples, descriptor.segment))
-                described = descriptor.describe_shapes(shapes[descriptor.segment])
-            elif kind == "signals" and hasattr(descriptor, "describe_signals"):
-                described = descriptor.describe_signals(samples, length)
-            else:
-                described = np.asarray(descriptor.describe(samples))
-            if len(described) != len(samples):
-                raise ValueError(f"it gave {len(described)} rows for {len(samples)} samples")
-            yield described if described.dtype.kind == "f" else described.astype(float)
-        except Exception as error:
-            yield error
+        if kind == "images" and hasattr(descriptor, "describe_shapes"):
+            if descriptor.segment not in shapes:
+                shapes[descriptor.segment] = list(segmented(samples, descriptor.segment))
+            described = descriptor.describe_shapes(shapes[descriptor.segment])
+        elif kind == "signals" and hasattr(descriptor, "describe_signals"):
+            described = descriptor.describe_signals(samples, length)
+        else:
+            described = np.asarray(descriptor.describe(samples))
+        if len(described) != len(samples):
+            raise ValueError(f"it gave {len(described)} rows for {len(samples)} samples")
+        found.append(described if described.dtype.kind == "f" else described.astype(float))
+    return found
 
 
 def match(matcher: Any, queries: Array, references: Array, needed: Flags, threads: int) -> Matrix:

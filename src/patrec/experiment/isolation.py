@@ -1,10 +1,11 @@
-"""Running tasks in worker processes, so that a hang or a crash costs only its own task."""
+"""Running tasks in worker processes, so that an error, hang or crash costs only its own task."""
 
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
@@ -12,13 +13,14 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from patrec.errors import InputError
+from patrec.experiment.faults import is_full_disk, reason
 
-# An error that a task raises ends the whole batch.
 Task = Callable[[], Any]
+Outcomes = Generator[tuple[int, Any], None, None]
 
 
-class Lost(InputError):
-    """Stands for the result of a task that hung or took its process down."""
+class Failure(InputError):
+    """Stands for the result of a task that raised an error, hung or took its process down."""
 
 
 @dataclass
@@ -34,8 +36,8 @@ class _Worker:
         self.connection.close()
 
 
-def run_isolated(tasks: Sequence[Task], workers: int, seconds: float) -> Iterator[tuple[int, Any]]:
-    """Yield each task's position and result, in the order that they end."""
+def run_isolated(tasks: Sequence[Task], workers: int, seconds: float) -> Outcomes:
+    """Yield each task's position and result, in the order that they end. A full disk ends all."""
     waiting = list(reversed(range(len(tasks))))
     busy: list[_Worker] = []
     idle: list[_Worker] = []
@@ -52,17 +54,26 @@ def run_isolated(tasks: Sequence[Task], workers: int, seconds: float) -> Iterato
             ]:
                 result = _outcome(worker, seconds)
                 busy.remove(worker)
-                idle += [] if isinstance(result, Lost) else [worker]
+                idle += [] if worker.connection.closed else [worker]
                 yield worker.task, result
     finally:
         for worker in busy + idle:
             worker.stop()
 
 
+def run_all(tasks: Sequence[Task], workers: int, seconds: float) -> Outcomes:
+    """Like `run_isolated`, but the first failure is raised and ends the other tasks."""
+    with closing(run_isolated(tasks, workers, seconds)) as outcomes:
+        for position, result in outcomes:
+            if isinstance(result, Failure):
+                raise result
+            yield position, result
+
+
 def _outcome(worker: _Worker, seconds: float) -> Any:
     if not worker.connection.poll():
         worker.stop()
-        return Lost(f"it took longer than the `time_limit` of {seconds:g} seconds")
+        return Failure(f"it took longer than the `time_limit` of {seconds:g} seconds")
     try:
         result = worker.connection.recv()
     except (EOFError, ConnectionError):
@@ -70,9 +81,11 @@ def _outcome(worker: _Worker, seconds: float) -> Any:
         code = worker.process.exitcode or 0
         worker.stop()
         if code == -signal.SIGKILL:
-            return Lost("it was killed, probably for lack of memory")
-        return Lost(f"it crashed ({signal.strsignal(-code) if code < 0 else f'exit code {code}'})")
-    if isinstance(result, Exception):
+            return Failure("it was killed, probably for lack of memory")
+        return Failure(
+            f"it crashed ({signal.strsignal(-code) if code < 0 else f'exit code {code}'})"
+        )
+    if isinstance(result, OSError):
         raise result
     return result
 
@@ -95,7 +108,7 @@ def _serve(tasks: Sequence[Task], connection: Connection, parent: int) -> None:
         try:
             connection.send(task())
         except Exception as error:
-            connection.send(error)
+            connection.send(error if is_full_disk(error) else Failure(reason(error)))
 
 
 def _exit_with(parent: int) -> None:

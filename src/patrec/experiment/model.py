@@ -77,13 +77,8 @@ class Model:
         for part, descriptor, known, values in zip(
             self.descriptors, descriptors, self.references, described
         ):
-            if isinstance(values, Exception):
-                raise values
-            parts.append(
-                as_part(
-                    part, values if known is None else descriptor.distances(values, known), data
-                )
-            )
+            compared = values if known is None else descriptor.distances(values, known)
+            parts.append(as_part(part, compared, data))
         evidence, _ = self.trained.assess(parts, with_novelty=self.rule.novelty_limit is not None)
         decided, posteriors = self.rule.decide(evidence), self.rule.posteriors(evidence)
         judged = np.where(decided < posteriors.shape[1], decided, posteriors.argmax(axis=1))

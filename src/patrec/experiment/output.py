@@ -16,7 +16,6 @@ REPORT = "report.html"
 CACHE = ".patrec-cache"
 # Under the cache: where steps leave the messages that a failed run ends with.
 MESSAGES = "messages"
-FULL_DISK = "The disk is full. Free some space and run again; earlier results are unharmed."
 
 
 @dataclass

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from itertools import product
 from typing import Any
 
 from patrec import registry
@@ -47,6 +48,8 @@ class View:
     copies: tuple[tuple[Condition, ...], ...] = ((),)
     # Training copies and test samples draw different noise.
     for_training: bool = False
+    # Noise whose unit is the data's deviation is drawn from each training part, and never stored.
+    per_split: bool = False
 
     @classmethod
     def under(cls, condition: Condition) -> "View":
@@ -83,6 +86,10 @@ class Method:
     select: int | None = None
     augment: View | None = None
     tune: tuple[dict[str, Any], ...] = ()
+
+    @property
+    def training_views(self) -> list[View]:
+        return [CLEAN, self.augment] if self.augment else [CLEAN]
 
 
 @dataclass(frozen=True)
@@ -164,10 +171,23 @@ class Experiment:
     def _training_key(self) -> str:
         return digest(self.data_key, self.task, self.split, self.conditions, self.training)
 
-    def views(self, cell: Cell) -> tuple[list[View], list[View]]:
-        """What a cell trains on, and all that it must have described."""
-        training = [CLEAN, cell.method.augment] if cell.method.augment else [CLEAN]
-        return training, list(dict.fromkeys([*training, *map(View.under, self.conditions)]))
+    def descriptions(self) -> Iterator[tuple[Component, View]]:
+        """What the features step stores, perhaps with repeats."""
+        if self.inspector:
+            yield self.inspector, CLEAN
+        for cell in self.cells:
+            yield from product((part.descriptor for part in cell.features.parts), self._views(cell))
+
+    def matchings(self) -> Iterator[tuple[Component, View, View]]:
+        """The distances that it stores: a descriptor's, from queries to references."""
+        for cell in self.cells:
+            matchers = (part.descriptor for part in cell.features.parts if part.gives_distances)
+            references = (view for view in cell.method.training_views if not view.per_split)
+            yield from product(matchers, self._views(cell), references)
+
+    def _views(self, cell: Cell) -> list[View]:
+        views = dict.fromkeys([*cell.method.training_views, *map(View.under, self.conditions)])
+        return [view for view in views if not view.per_split]
 
     @cached_property
     def features_key(self) -> str:

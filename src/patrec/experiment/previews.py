@@ -8,7 +8,7 @@ import numpy as np
 from patrec.arrays import Image, Indices
 from patrec.datasets.e13b import glyphs
 from patrec.experiment.cache import Cache
-from patrec.experiment.describing import disturbed, raw_samples
+from patrec.experiment.describing import disturbed
 from patrec.experiment.plan import Condition
 from patrec.imaging.grey import as_float
 from patrec.imaging.shapes import segmented
@@ -38,8 +38,8 @@ def previews(cache: Cache) -> list[Block]:
 
 def as_tested(cache: Cache, rows: Indices, noise: Condition) -> Any:
     """These samples under one noise level. An image gets the very noise that it was tested with."""
-    samples, seed = raw_samples(cache.data, rows), cache.experiment.seed
-    return disturbed(cache.data, rows, samples, [noise] if noise.level else [], seed, "test")
+    conditions = [noise] if noise.level else []
+    return disturbed(cache.data, rows, conditions, cache.experiment.seed, "test")
 
 
 def axis_names(cache: Cache, columns: Iterable[int]) -> list[str]:

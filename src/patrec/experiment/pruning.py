@@ -2,10 +2,11 @@
 
 import shutil
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 from patrec.experiment.output import Output
-from patrec.experiment.plan import CLEAN, Experiment, Plan
+from patrec.experiment.plan import Experiment, Plan
 
 
 def prune(plan: Plan) -> int:
@@ -23,11 +24,6 @@ def prune(plan: Plan) -> int:
 
 def _keys(experiment: Experiment) -> Iterator[str]:
     yield from (experiment.key, experiment.data_key, experiment.features_key, *experiment.jobs)
-    if experiment.inspector:
-        yield experiment.described_key(experiment.inspector, CLEAN)
-    for cell in experiment.cells:
-        yield experiment.cell_key(cell)
-        references, views = experiment.views(cell)
-        for descriptor, view in ((p.descriptor, v) for p in cell.features.parts for v in views):
-            yield experiment.described_key(descriptor, view)
-            yield from (experiment.distances_key(descriptor, view, other) for other in references)
+    yield from map(experiment.cell_key, experiment.cells)
+    yield from starmap(experiment.described_key, experiment.descriptions())
+    yield from starmap(experiment.distances_key, experiment.matchings())

@@ -130,7 +130,12 @@ class Crossing:
         keys = validated(AugmentKeys, {"noise": noise, **count}, "augment")
         kinds = conditions(keys.noise, self.kind)
         copies = [[levels[copy % len(levels)] for levels in kinds] for copy in range(keys.copies)]
-        return View(tuple(tuple(c for c in copy if c.level) for copy in copies), for_training=True)
+        uses_unit = any(registry.lookup(name, "noise").uses_unit for name in keys.noise)
+        return View(
+            tuple(tuple(c for c in copy if c.level) for copy in copies),
+            for_training=True,
+            per_split=uses_unit and self.kind != "images",
+        )
 
 
 def _tuned(

@@ -26,7 +26,9 @@ class Config(Keys):
     plugins: Annotated[list[str], BeforeValidator(as_list)] = Field(
         [], description="Python files that register components."
     )
-    time_limit: float = Field(3600, gt=0, description="Seconds that one cell may take.")
+    time_limit: float = Field(
+        3600, gt=0, description="Seconds for one cell, one set of distances or the final refit."
+    )
     cells_per_job: int = Field(500, ge=1, description="Quick cells in a job; fewer spread wider.")
 
 

@@ -1,6 +1,5 @@
 """The work behind each rule, a module a rule. A step runs in the cache folder."""
 
-import errno
 import os
 import shutil
 import sys
@@ -13,7 +12,8 @@ from typing import Any, NoReturn
 
 from patrec.errors import InputError
 from patrec.experiment import warm
-from patrec.experiment.output import FULL_DISK, MESSAGES
+from patrec.experiment.faults import FULL_DISK, is_full_disk
+from patrec.experiment.output import MESSAGES
 from patrec.experiment.plugins import load_plugins
 
 # These load little, so they need not wait for the warm process.
@@ -63,17 +63,3 @@ def fresh_files(output: str) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     return folder
-
-
-def is_full_disk(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-
-
-def reason(error: BaseException) -> str:
-    """One line for a table's `status`."""
-    if is_full_disk(error):
-        raise error
-    if isinstance(error, MemoryError):
-        return "it ran out of memory"
-    text = " ".join(str(error).split())[:400]
-    return text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"

@@ -1,104 +1,107 @@
 """Describe the samples in every view that a cell needs, once for all methods."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from patrec.arrays import Array, Flags, Indices
+from patrec.arrays import Array, Flags
 from patrec.decisions.policy import Policy
 from patrec.errors import InputError
 from patrec.evaluation.splits import Split
 from patrec.experiment.cache import Cache, save_array
 from patrec.experiment.config.document import at
-from patrec.experiment.describing import chunks, describe_all, disturbed, match, raw_samples
+from patrec.experiment.describing import chunks, describe_copy, match
 from patrec.experiment.files import write_json
-from patrec.experiment.isolation import Lost, run_isolated
+from patrec.experiment.isolation import Failure, run_all
 from patrec.experiment.plan import CLEAN, Component, Experiment, View, digest
-from patrec.experiment.steps import reason
 from patrec.options import build
 
 MOST_DISTANCES = 500_000_000
+
+# For each view, its descriptors by their digests.
+Wanted = dict[View, dict[str, Component]]
 
 
 def run(experiment: Experiment, into: str, threads: int, forced: bool) -> None:
     """Writes why each descriptor failed, by its digest."""
     cache = Cache(experiment)
     # Splits and classes that the data do not have are refused before the long work.
-    training = cache.splits if experiment.split else None
+    splits = cache.splits if experiment.split else None
     if decision := experiment.judging.get("decision"):
         with at("decision"):
             build(Policy, decision, "decision").losses(cache.classes)
-    descriptions: dict[View, dict[str, Component]] = defaultdict(dict)
-    matchings: dict[str, tuple[Component, View, View]] = {}
-    for cell in experiment.cells:
-        references, views = experiment.views(cell)
-        for part in cell.features.parts:
-            for view in views:
-                if forced or not cache.is_described(part.descriptor, view):
-                    descriptions[view][digest(part.descriptor)] = part.descriptor
-                for reference in references * part.gives_distances:
-                    matching = part.descriptor, view, reference
-                    if forced or not cache.distances_path(*matching).exists():
-                        matchings[digest(matching)] = matching
-    if experiment.inspector and (forced or not cache.is_described(experiment.inspector)):
-        descriptions[CLEAN][digest(experiment.inspector)] = experiment.inspector
 
-    failures = _describe(cache, descriptions, threads)
-    for descriptor, view, reference in matchings.values():
-        if digest(descriptor) not in failures:
+    wanted: Wanted = defaultdict(dict)
+    for descriptor, view in experiment.descriptions():
+        if forced or not cache.is_described(descriptor, view):
+            wanted[view][digest(descriptor)] = descriptor
+    failures = _describe_or_blame(cache, wanted, threads)
+
+    matchings: dict[str, dict[tuple[View, View], partial[None]]] = defaultdict(dict)
+    for descriptor, queries, references in experiment.matchings():
+        if forced or not cache.distances_path(descriptor, queries, references).exists():
+            task = partial(_match, cache, splits, descriptor, queries, references, threads)
+            matchings[digest(descriptor)][queries, references] = task
+    for key, tasks in matchings.items():
+        if key not in failures:
             try:
-                needed = _needed_pairs(cache, training, view, reference)
-                queries = cache.described(descriptor, view)
-                others = queries if view == reference else cache.described(descriptor, reference)
-                found = match(descriptor.build(), queries, others, needed, threads)
-                save_array(cache.distances_path(descriptor, view, reference), found)
-            except Exception as error:
-                failures[digest(descriptor)] = reason(error)
+                list(run_all(list(tasks.values()), 1, experiment.time_limit))
+            except Failure as failure:
+                failures[key] = str(failure)
     write_json(into, failures)
 
 
-def _describe(
-    cache: Cache, wanted: dict[View, dict[str, Component]], threads: int
-) -> dict[str, str]:
-    data, runs = cache.data, chunks(cache.data)
-    built = {view: [each.build() for each in wanted[view].values()] for view in wanted}
-
-    def describe(view: View, copy: int, rows: Indices) -> list[Array | str]:
-        seed = cache.experiment.seed, f"copy {copy}" if view.for_training else "test"
-        samples = disturbed(data, rows, raw_samples(data, rows), view.copies[copy], *seed)
-        found = describe_all(built[view], samples, data.kind, len(data.columns))
-        return [reason(each) if isinstance(each, Exception) else each for each in found]
-
-    work = [(v, copy, rows) for v in wanted for copy in range(len(v.copies)) for rows in runs]
-    tasks = [partial(describe, *each) for each in work]
-    # Segmenting takes many short steps, over which threads would queue for the interpreter.
-    in_turn = enumerate(task() for task in tasks)
-    results = run_isolated(tasks, threads, cache.experiment.time_limit) if threads > 1 else in_turn
+def _describe_or_blame(cache: Cache, wanted: Wanted, threads: int) -> dict[str, str]:
+    """Descriptors share their work. If that fails, each tries alone to show whose fault it is."""
+    try:
+        _describe(cache, wanted, threads)
+        return {}
+    except Failure as failure:
+        keys = sorted({key for descriptors in wanted.values() for key in descriptors})
+        if len(keys) == 1:
+            return {keys[0]: str(failure)}
     failures: dict[str, str] = {}
-    finished: dict[View, dict[int, list[Array | str]]] = defaultdict(dict)
-    for position, result in results:
-        view = work[position][0]
-        lost = isinstance(result, Lost)
-        finished[view][position] = [str(result)] * len(wanted[view]) if lost else result
-        if len(finished[view]) == len(view.copies) * len(runs):
-            in_order = (pieces for _, pieces in sorted(finished.pop(view).items()))
-            for (key, descriptor), pieces in zip(wanted[view].items(), zip(*in_order)):
-                if failure := _store(cache.described_path(descriptor, view), pieces):
-                    failures[key] = failure
+    for key in keys:
+        alone = {view: {key: each[key]} for view, each in wanted.items() if key in each}
+        failures |= _describe_or_blame(cache, alone, threads)
     return failures
 
 
-def _store(path: Path, pieces: Sequence[Any]) -> str | None:
-    if reasons := [piece for piece in pieces if isinstance(piece, str)]:
-        return reasons[0]
-    if len({piece.shape[1:] for piece in pieces}) > 1:
-        return "its descriptions differ in length"
-    save_array(path, np.concatenate(pieces))
-    return None
+def _describe(cache: Cache, wanted: Wanted, threads: int) -> None:
+    data, runs, experiment = cache.data, chunks(cache.data), cache.experiment
+    built = {view: [each.build() for each in wanted[view].values()] for view in wanted}
+    work = [(v, copy, rows) for v in wanted for copy in range(len(v.copies)) for rows in runs]
+    tasks = [
+        partial(describe_copy, built[view], data, rows, view, copy, experiment.seed)
+        for view, copy, rows in work
+    ]
+    finished: dict[View, dict[int, list[Array]]] = defaultdict(dict)
+    for position, described in run_all(tasks, threads, experiment.time_limit):
+        view = work[position][0]
+        finished[view][position] = described
+        if len(finished[view]) == len(view.copies) * len(runs):
+            in_order = (pieces for _, pieces in sorted(finished.pop(view).items()))
+            for descriptor, pieces in zip(wanted[view].values(), zip(*in_order)):
+                if len({piece.shape[1:] for piece in pieces}) > 1:
+                    raise Failure("its descriptions differ in length")
+                save_array(cache.described_path(descriptor, view), np.concatenate(pieces))
+
+
+def _match(
+    cache: Cache,
+    splits: list[Split] | None,
+    descriptor: Component,
+    queries: View,
+    references: View,
+    threads: int,
+) -> None:
+    needed = _needed_pairs(cache, splits, queries, references)
+    asked, known = cache.described(descriptor, queries), cache.described(descriptor, references)
+    found = match(
+        descriptor.build(), asked, asked if queries == references else known, needed, threads
+    )
+    save_array(cache.distances_path(descriptor, queries, references), found)
 
 
 def _needed_pairs(

@@ -12,7 +12,6 @@ from patrec.experiment.cache import Cache
 from patrec.experiment.files import read_json, write_json
 from patrec.experiment.isolation import run_isolated
 from patrec.experiment.plan import Cell, Experiment, digest
-from patrec.experiment.steps import reason
 from patrec.experiment.tasks import stage
 
 
@@ -51,13 +50,12 @@ def run(
     write_json(into, failures)
 
 
-def _train(cache: Cache, cell: Cell, threads: int, log: str) -> str | None:
+def _train(cache: Cache, cell: Cell, threads: int, log: str) -> None:
     with Path(log).open("a") as stream, redirect_stderr(stream), warnings.catch_warnings():
         print(f"Fitting {cell.name} on {cell.features.name}", file=stream, flush=True)
         try:
             record = stage(cache.experiment.task, "train").train(cache, cell, threads)
             archive.save(cache.cell_path(cell), record)
-        except Exception as error:
+        except Exception:
             traceback.print_exc()
-            return reason(error)
-    return None
+            raise

@@ -4,7 +4,8 @@
 - `train`: `train(cache, cell, threads)`, which returns the record to cache for a cell.
 - `evaluate`: `evaluate(cache, failures)`, which returns an `Evaluation`.
 - `show`: `show(cache, findings)`, which returns the report's `Section`.
-- `model`, if the task leaves one: `refit(cache, findings, folder, threads)`, likewise.
+- `model`, if the task leaves one: `refit(cache, findings, folder, threads)`, which returns a
+  `Section` and why each part of its work failed.
 
 A stage is imported only by the job that runs it, since imports are most of a small job's time.
 """

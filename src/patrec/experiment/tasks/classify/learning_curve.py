@@ -41,7 +41,7 @@ def _trial(cache: Cache, cell: Cell, size: int, draw: int) -> tuple[float, float
     test, train = rng.permutation(split.test)[:_MOST_TESTED], _fewer(cache, split, size, rng)
     view = View.under(min(experiment.conditions, key=lambda condition: condition.level))
     trained = learner(cache, cell).train(lesson(cache, cell, train), rehearse=False)
-    parts = cache.parts(cell.features, [view], test, experiment.views(cell)[0], train)
+    parts = cache.parts(cell.features, [view], test, cell.method.training_views, train)
     evidence, _ = trained.assess(parts, with_novelty=False)
     specimens = groups_per_class(cache.labels[train], cache.groups[train])
     return specimens[specimens > 0].mean(), np.mean(evidence.predicted == cache.labels[test])

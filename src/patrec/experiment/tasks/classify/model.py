@@ -10,10 +10,10 @@ from patrec.arrays import Array
 from patrec.datasets.dataset import Column
 from patrec.experiment.cache import Cache
 from patrec.experiment.describing import match
+from patrec.experiment.isolation import Failure, Task, run_isolated
 from patrec.experiment.model import Model
 from patrec.experiment.new_data import READING
 from patrec.experiment.plan import Cell
-from patrec.experiment.steps import reason
 from patrec.experiment.tasks.classify.decide import Trials
 from patrec.experiment.tasks.classify.learning_curve import learning_curve
 from patrec.experiment.tasks.classify.records import Findings
@@ -21,37 +21,42 @@ from patrec.experiment.tasks.classify.train import learner, lesson
 from patrec.report.blocks import Section
 from patrec.report.learning_curve import learning_section
 
+_CURVE = "the learning curve"
+_FILE = "model.patrec"
 
-def refit(cache: Cache, findings: Findings, folder: Path, threads: int) -> Section:
+
+def refit(
+    cache: Cache, findings: Findings, folder: Path, threads: int
+) -> tuple[Section, dict[str, str]]:
     if findings.winner is None:
-        return Section("", [])
+        return Section("", []), {}
     cell = cache.experiment.cells[findings.winner]
-    section = learning_section(learning_curve(cache, cell))
     used = [cell.method.estimator.use, *(part.descriptor.use for part in cell.features.parts)]
-    if outside := [use for use in used if not registry.is_built_in(use)]:
+    outside = [use for use in used if not registry.is_built_in(use)]
+    tasks: dict[str, Task] = {_CURVE: lambda: learning_curve(cache, cell)}
+    if not outside:
+        tasks["saving the model"] = lambda: fit_model(cache, cell, threads).save(folder / _FILE)
+    ended = run_isolated(list(tasks.values()), 1, cache.experiment.time_limit)
+    outcomes = dict(zip(tasks, (outcome for _, outcome in ended), strict=True))
+    failures = {task: str(each) for task, each in outcomes.items() if isinstance(each, Failure)}
+    section = Section("", []) if _CURVE in failures else learning_section(outcomes[_CURVE])
+    section.warnings += [f"{task.capitalize()} failed: {why}" for task, why in failures.items()]
+    if outside:
         section.warnings.append(
             f"No model was saved: it would need {outside[0]}, which is not part of patrec"
         )
-        return section
-    try:
-        fit_model(cache, cell, threads).save(folder / "model.patrec")
-    except Exception as error:
-        section.warnings.append(f"No model was saved: {reason(error)}")
-    return section
+    return section, failures
 
 
 def fit_model(cache: Cache, cell: Cell, threads: int) -> Model:
     data, source = cache.data, cache.experiment.data
     samples = np.arange(len(data)) if data.held_out is None else np.flatnonzero(~data.held_out)
-    views, _ = cache.experiment.views(cell)
     taught = lesson(cache, cell, samples)
     references: list[Array | None] = [None] * len(taught.parts)
     for place, (described, part) in enumerate(zip(cell.features.parts, taught.parts)):
         if described.gives_distances:
-            stored = [
-                cache.described(described.descriptor, v)[cache.rows(v, samples)] for v in views
-            ]
-            references[place] = known = np.concatenate(stored)
+            known = cache.descriptions(described.descriptor, cell.method.training_views, samples)
+            references[place] = known
             # The splits needed only some of the pairs.
             missing = np.isnan(part.values)
             found = match(described.descriptor.build(), known, known, missing, threads)

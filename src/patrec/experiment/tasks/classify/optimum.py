@@ -8,6 +8,7 @@ import numpy as np
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.decisions.evidence import Evidence, Rehearsal
 from patrec.decisions.priors import prior_ratios
+from patrec.experiment.describing import noise_unit
 from patrec.experiment.tasks.classify.decide import Trials
 
 # Points of each class, and numbers in all, for the integrals.
@@ -34,9 +35,8 @@ def optima(trials: Trials) -> list[Optimum | None]:
     source = tested.build() if tested.use == "gaussians" else None
     if source is None or source.classes != cache.classes or trials.strangers.any():
         return [None] * len(experiment.conditions)
-    clean = cache.data.values[slice(None) if cache.data.held_out is None else ~cache.data.held_out]
     return [
-        _optimum(trials, source, each.level * np.nanstd(clean, axis=0))
+        _optimum(trials, source, each.level * noise_unit(cache.data))
         if each.noise == "gaussian" or not each.level
         else None
         for each in experiment.conditions

@@ -32,11 +32,11 @@ def origins(views: list[View], samples: Indices) -> Indices:
     return np.tile(samples, sum(len(view.copies) for view in views))
 
 
-def lesson(cache: Cache, cell: Cell, samples: Indices, parts: list[Part] | None = None) -> Lesson:
-    views, _ = cache.experiment.views(cell)
+def lesson(cache: Cache, cell: Cell, samples: Indices) -> Lesson:
+    views = cell.method.training_views
     rows, degrees = origins(views, samples), cache.data.degrees
     return Lesson(
-        parts or cache.parts(cell.features, views, samples, views, samples),
+        cache.parts(cell.features, views, samples, views, samples),
         cache.labels[rows],
         len(cache.classes),
         cache.groups[rows],
@@ -48,7 +48,7 @@ def lesson(cache: Cache, cell: Cell, samples: Indices, parts: list[Part] | None 
 
 def train(cache: Cache, cell: Cell, threads: int) -> CellRecord:
     experiment, method = cache.experiment, learner(cache, cell)
-    training, _ = experiment.views(cell)
+    training = cell.method.training_views
     tests = [View.under(condition) for condition in experiment.conditions]
     ends = np.cumsum([len(split.test) for split in cache.splits])
     shape = len(tests), ends[-1]
