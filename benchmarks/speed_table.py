@@ -14,9 +14,9 @@ from patrec.experiment.warm import ONE_THREAD
 
 
 def seconds(work):
-    """The least processor time of up to five runs. A run over a second is not repeated."""
+    """The least processor time of two to six runs. The first compiles and takes up memory."""
     times = []
-    while len(times) < 5 and sum(times) < 1:
+    while len(times) < 2 or (len(times) < 6 and sum(times[1:]) < 1):
         started = time.process_time()
         work()
         times.append(time.process_time() - started)
@@ -27,7 +27,6 @@ def measure(area, position):
     warnings.simplefilter("ignore")
     case = importlib.import_module(area).CASES[position]
     ours, peer = case.prepare(case.size)
-    ours()  # Compiles the kernels.
     own = seconds(ours)
     growth = f"{seconds(case.prepare(10 * case.size)[0]) / own:.1f}" if case.grows else "–"
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -13,14 +13,28 @@ from benchmarks.harness import Case
 SCRATCH = TemporaryDirectory()
 
 
-def table(text_columns, **form):
+def walks(count, length):
+    return np.random.default_rng(0).standard_normal((count, length)).cumsum(axis=1)
+
+
+def table(text_columns, digits=4, **form):
     def prepare(rows):
         rng, path = np.random.default_rng(0), Path(SCRATCH.name, f"{rows}.csv")
-        frame = pd.DataFrame(rng.standard_normal((rows, 16)).round(4)).add_prefix("x")
+        frame = pd.DataFrame(rng.standard_normal((rows, 16)).round(digits)).add_prefix("x")
         for name in [*(f"text{n}" for n in range(text_columns)), "class"]:
             frame[name] = rng.choice(["matt", "gloss", "satin"], rows)
         frame.to_csv(path, index=False, **form)
         return patrec.create("table", path=path).load, lambda: pd.read_csv(path, **form)
+
+    return prepare
+
+
+def signals(separator, form):
+    def prepare(rows):
+        path = Path(SCRATCH.name, f"signals{rows}.txt")
+        np.savetxt(path, np.column_stack([np.arange(rows) % 2, walks(rows, 500)]), form, separator)
+        ours = patrec.create("signals", path=path)
+        return ours.load, lambda: pd.read_csv(path, sep=separator or r"\s+", header=None)
 
     return prepare
 
@@ -50,5 +64,8 @@ CASES = [
         "rows × 20",
         table(3, sep=";", decimal=","),
     ),
+    Case("`table`, all 17 digits", "pandas", 100_000, "rows × 17", table(0, digits=20)),
+    Case("`signals`", "pandas", 300, "rows of 500 values", signals(",", "%g")),
+    Case("`signals`, aligned", "pandas", 300, "rows of 500 values", signals("", "%16.7e")),
     Case("`images`", "Pillow", 40, "JPEG files of 800 × 600", images),
 ]

@@ -1,18 +1,16 @@
 """Outlines, strings, signals and correlation. A plain baseline stands in where no library does."""
 
 from functools import cache
-from pathlib import Path
 
 import cv2
 import numpy as np
-import pandas as pd
 import pywt
 from numba import njit
 
 import patrec
 from benchmarks.harness import Case
 from benchmarks.speed.moments import MASKS, against, masks
-from benchmarks.speed.readers import SCRATCH
+from benchmarks.speed.readers import walks
 from patrec.imaging.search import Search
 
 
@@ -109,10 +107,6 @@ def plain_dtw(signals):
     return found
 
 
-def walks(count, length):
-    return np.random.default_rng(0).standard_normal((count, length)).cumsum(axis=1)
-
-
 def dtw(pairs):
     signals, matcher = walks(round(pairs**0.5), 200), patrec.create("dtw")
     plain_dtw(signals[:1])  # Compiles it.
@@ -127,12 +121,6 @@ def bands(count):
             [np.sqrt(np.mean(part**2, axis=1)) for part in np.array_split(band, 8, axis=1)]
 
     return lambda: descriptor.transform(signals), batched
-
-
-def reading(count):
-    path = Path(SCRATCH.name, f"signals{count}.csv")
-    np.savetxt(path, np.column_stack([np.arange(count) % 2, walks(count, 500)]), "%g", ",")
-    return patrec.create("signals", path=path).load, lambda: pd.read_csv(path, header=None)
 
 
 @cache
@@ -176,7 +164,6 @@ CASES = [
     Case(
         "`read_head`", "NumPy, image by image", 1000, MASKS, against("read_head", plain_read_head)
     ),
-    Case("`signals`", "pandas", 300, "rows of 500 values", reading),
     Case("`dtw`", LOOP, 2500, "pairs of 200 values", dtw),
     Case("`wavelet_bands`", "PyWavelets, batched", 2000, "signals of 256 values", bands),
     Case("`locate`", "OpenCV", 5, "scenes of 913²", locating),

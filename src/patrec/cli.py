@@ -1,6 +1,8 @@
 """The `patrec` command."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -16,6 +18,9 @@ def main(arguments: list[str] | None = None) -> None:
     cut = arguments.index("--") if "--" in arguments else len(arguments)
     options = _parser().parse_args(arguments[:cut])
     options.for_snakemake = arguments[cut + 1 :]
+    # Collecting garbage among the libraries' objects slows loading them, and then exiting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         options.command(options)
     except (InputError, OSError) as error:
@@ -61,19 +66,13 @@ def _parser() -> argparse.ArgumentParser:
 def _run(options: argparse.Namespace) -> None:
     package = Path(__file__).parent
     pipeline = package / "pipeline" if (package / "pipeline").exists() else package.parents[1]
-    snakemake = [
-        sys.executable,
-        "-P",
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(pipeline / "Snakefile"),
-    ]
     profile = pipeline / "profiles" / ("slurm" if options.slurm else "default") / "config.yaml"
-    snakemake += ["--workflow-profile", str(profile)]
+    files = ["--snakefile", str(pipeline / "Snakefile"), "--workflow-profile", str(profile)]
     # Not `--configfile`: Snakemake would parse the file first, and explain bad YAML badly.
     os.environ["PATREC_CONFIG"] = str(options.config.absolute())
-    os.execv(sys.executable, [*snakemake, *options.for_snakemake])
+    os.execv(
+        sys.executable, [sys.executable, "-P", "-m", "snakemake", *files, *options.for_snakemake]
+    )
 
 
 def _list(options: argparse.Namespace) -> None:

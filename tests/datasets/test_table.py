@@ -3,7 +3,7 @@ import openpyxl
 import pytest
 
 import patrec
-from patrec.datasets import sheets
+from patrec.datasets import grid
 from patrec.datasets.checks import column_notes, row_identities
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError
@@ -117,7 +117,8 @@ def test_a_test_table_is_matched_by_name_and_by_the_training_categories(read):
         ("x,kind\n1,a\n", "no column 'y'"),
         ("x,y\n", "no rows"),
         ("", "no rows"),
-        ('x,y\n1,a\n2,"b\n3,a\n4,b\n', "quote that is never closed"),
+        (";\n", "no rows"),
+        ('x,y\n1,a\n2,"b\n3,a\n4,b\n', "line 3: there is a quote that is never closed"),
     ],
 )
 def test_a_doubtful_table_is_refused_with_the_cause(read, text, message):
@@ -131,7 +132,7 @@ def test_a_measurement_is_not_taken_for_the_label(read):
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_ROWS", 3)
+    monkeypatch.setattr(grid, "MOST_ROWS", 3)
 
     with pytest.raises(InputError, match="more than 3 rows"):
         read(CLEAN)

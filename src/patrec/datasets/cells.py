@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from patrec.arrays import Flags, Vector
-from patrec.datasets.grid import Cells, different
+from patrec.datasets.grid import Cells
+from patrec.datasets.plain_numbers import plain_numbers
 from patrec.errors import InputError
 
 Decimal = Literal[".", ","]
@@ -57,54 +55,33 @@ def decimal_mark(cells: Iterable[str], separator: str | None, place: str) -> Dec
 
 def marked_cells(columns: Sequence[Cells]) -> Iterator[str]:
     """The cells that may show the decimal mark. The first few usually do."""
-    for cells in columns:
-        yield from cells[:20].to_pylist()
-    for cells in columns:
-        if _holds(cells, b".") or _holds(cells, b","):
-            yield from cells.unique().to_pylist()
+    letters, _ = columns[0].buffers()
+    for count in (20, 2000, None):
+        # A table of whole numbers is passed over without a look at all its cells.
+        if count != 20 and ord(".") not in letters and ord(",") not in letters:
+            return
+        for cells in (each[:count] for each in columns):
+            not_whole = np.flatnonzero(np.isnan(plain_numbers(cells, mark="")))
+            yield from cells[not_whole].different[0]
 
 
-def parse_numbers(cells: Cells | Sequence[str], decimal: Decimal) -> tuple[Vector, Flags]:
+def parse_numbers(cells: Cells, decimal: Decimal) -> tuple[Vector, Flags]:
     """The numbers, with NaN for every other cell, and which of those others are not missing."""
-    cells = cells if isinstance(cells, pa.Array) else pa.array(cells, pa.string())
-    if (values := _plain_numbers(cells, decimal)) is not None:
-        return values, np.zeros(len(values), bool)
-    texts, codes = different(cells)
-    numbers = np.array([_number(text, decimal) for text in texts])
-    words = np.isnan(numbers) & ~np.array([is_missing(text) for text in texts])
-    return numbers[codes], words[codes]
+    values = plain_numbers(cells, decimal)
+    return values, fill_in_numbers(values, cells, decimal)
 
 
-def _plain_numbers(cells: Cells, decimal: Decimal) -> Vector | None:
-    """By Arrow, if every cell is a number with no grouping, or missing in a usual way."""
-    first = cells[:8].to_pylist()
-    if not all(is_number(c) or is_missing(c) for c in first) or (
-        decimal == "," and _holds(cells, b".")
-    ):
-        return None
-    if decimal == ",":
-        nulls, offsets, content = cells.buffers()
-        pointed = pa.py_buffer(content.to_pybytes().replace(b",", b"."))
-        cells = pa.Array.from_buffers(
-            pa.string(), len(cells), [nulls, offsets, pointed], offset=cells.offset
-        )
-    for tidy in (lambda: cells, lambda: _with_nulls(pc.utf8_trim_whitespace(cells))):
-        with suppress(pa.ArrowInvalid):
-            values = tidy().cast(pa.float64()).to_numpy(zero_copy_only=False)
-            return None if np.isinf(values).any() else values
-    return None
-
-
-def _with_nulls(cells: Cells) -> Cells:
-    return pc.if_else(pc.is_in(pc.utf8_lower(cells), pa.array(list(_MISSING))), None, cells)
-
-
-def _holds(cells: Cells, mark: bytes) -> bool:
-    if not len(cells):
-        return False
-    _, offsets, content = cells.buffers()
-    start, stop = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return mark in content[start:stop].to_pybytes()
+def fill_in_numbers(values: Vector, cells: Cells, decimal: Decimal) -> Flags:
+    """Read the cells that `plain_numbers` left as NaN, and mark the words among them."""
+    words = np.isnan(values)
+    if words.any():
+        # A column of text keeps its `different` texts for later.
+        left, others = (slice(None), cells) if words.all() else (words.copy(), cells[words])
+        texts, codes = others.different
+        numbers = np.array([_number(text, decimal) for text in texts])
+        is_word = np.isnan(numbers) & ~np.array([is_missing(text) for text in texts])
+        values[left], words[left] = numbers.take(codes), is_word.take(codes)
+    return words
 
 
 def _plain(cell: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from patrec.arrays import Flags, Indices, Names, Vector
+from patrec.arrays import Flags, Indices, Matrix, Names, Vector
 from patrec.errors import listing
 
 Kind = Literal["images", "table", "signals"]
@@ -108,6 +108,14 @@ class Source:
 
     def _load(self, request: Request) -> Dataset:
         raise NotImplementedError
+
+
+def padded(signals: Matrix, width: int) -> Matrix:
+    """At least this wide. A signal that is shorter than its row ends in NaN."""
+    missing = width - signals.shape[1]
+    return (
+        np.pad(signals, ((0, 0), (0, missing)), constant_values=np.nan) if missing > 0 else signals
+    )
 
 
 def row_numbers(count: int) -> Names:

@@ -1,9 +1,9 @@
-"""A file's cells as columns of text, which stay in Arrow's memory until they are numbers."""
+"""A file's cells, which stay in one Arrow array of text until they are numbers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, repeat, zip_longest
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,86 +11,159 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from patrec.arrays import Indices
+from patrec.arrays import Array, Flags, Indices
 from patrec.errors import InputError
 
+MOST_ROWS = 5_000_000
+MOST_BYTES = 1_000_000_000
 _MOST_CELLS = 500_000_000
 
-# An Arrow array of strings.
-Cells = Any
 # A line number, and the cells on that line.
 Row = tuple[int, list[str]]
 
 
 @dataclass
+class Cells:
+    """Some of a sheet's cells, such as a column: their places in its `store`."""
+
+    store: Any
+    places: Indices
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        return cls(pa.array(texts, pa.string()), np.arange(len(texts), dtype=np.int32))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, chosen: slice | Indices | Flags) -> Self:
+        return replace(self, places=self.places[chosen])
+
+    def text(self, at: int) -> str:
+        return self.store[self.places[at]].as_py()
+
+    def buffers(self) -> tuple[Array, Indices]:
+        """The store's bytes, and where each of its cells starts."""
+        _, offsets, letters = self.store.buffers()
+        ends = np.frombuffer(offsets, np.int32, len(self.store) + 1)
+        return np.frombuffer(letters, np.uint8, ends[-1]), ends
+
+    def _gathered(self) -> Any:
+        return self.store.take(self.places)
+
+    @cached_property
+    def different(self) -> tuple[list[str], Indices]:
+        """The different texts, and each cell's position among them."""
+        encoded = self._gathered().dictionary_encode()
+        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+    def variety(self) -> int:
+        return len(self.different[0])
+
+    def equal(self, text: str) -> Flags:
+        """Apart from spaces round them."""
+        (letters, ends), text = self.buffers(), text.strip()
+        if not len(letters):
+            return np.full(len(self), not text)
+        starts = ends.take(self.places)
+        # A visible first letter that differs settles most cells without gathering them.
+        first = letters.take(starts, mode="clip") * (starts < ends.take(self.places + 1))
+        found = (first <= ord(" ")) | (first > 127) | (first == (text.encode() + b" ")[0])
+        trimmed = pc.utf8_trim_whitespace(self[found]._gathered())
+        found[found] = pc.equal(trimmed, text).to_numpy(zero_copy_only=False)
+        return found
+
+    def blank(self) -> Flags:
+        return self.equal("")
+
+
+@dataclass
 class Sheet:
     path: Path
-    # Short rows are filled up with empty cells.
-    columns: list[Cells]
-    # For each row: its line number, and how many cells it had.
-    lines: Indices
+    # An empty cell, which stands for those that a short row lacks; then the cells row by row.
+    store: Any
+    # For each row: the place of its first cell, how many it has, and its line number.
+    starts: Indices
     widths: Indices
+    lines: Indices
     separator: str | None = None
     # Column names that the format stores apart from the rows, and those it declares as text.
     names: list[str] | None = None
     text_columns: tuple[str, ...] = ()
 
     @classmethod
+    def of_store(cls, path: Path, store: Any, widths: Indices, lines: Indices) -> Self:
+        starts = np.cumsum(widths, dtype=np.int32) - widths + 1
+        return cls(path, store, starts, widths, lines)
+
+    @classmethod
     def of_rows(cls, path: Path, rows: Sequence[Row]) -> Self:
-        lines, widths = np.array([(line, len(cells)) for line, cells in rows], int).reshape(-1, 2).T
-        _check_size(path, len(rows), widths.max(initial=0))
-        columns = zip_longest(*(cells for _, cells in rows), fillvalue="")
-        return cls(path, [pa.array(column, pa.string()) for column in columns], lines, widths)
+        lines, widths = np.array([(n, len(cells)) for n, cells in rows], np.int32).reshape(-1, 2).T
+        store = pa.array(chain([""], *(cells for _, cells in rows)), pa.string())
+        return cls.of_store(path, store, widths, lines)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, rows: slice | Indices) -> Self:
-        columns = [c[rows] if isinstance(rows, slice) else c.take(rows) for c in self.columns]
-        return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
+        per_row = self.starts[rows], self.widths[rows], self.lines[rows]
+        return replace(self, starts=per_row[0], widths=per_row[1], lines=per_row[2])
 
     @cached_property
+    def width(self) -> int:
+        """That of the longest row."""
+        width = int(self.widths.max(initial=0))
+        if len(self) * width > _MOST_CELLS:
+            raise InputError(
+                f"{self.path}: one row has {width:,} cells, too many for so many rows."
+            )
+        return width
+
+    @cached_property
+    def _shortest(self) -> int:
+        return int(self.widths.min(initial=self.width))
+
+    def row(self, at: int) -> Row:
+        start = self.starts[at]
+        return int(self.lines[at]), self.store[start : start + self.widths[at]].to_pylist()
+
     def rows(self) -> list[Row]:
-        cells = zip(*(column.to_pylist() for column in self.columns))
-        return [(n, list(row[:w])) for n, w, row in zip(self.lines.tolist(), self.widths, cells)]
+        return list(map(self.row, range(len(self))))
+
+    def cells(self, columns: int | Sequence[int] | Indices) -> Cells:
+        """A column; or several, row by row."""
+        columns = np.asarray(columns, np.int32)
+        places = self.starts[:, None] + columns
+        if columns.max(initial=0) >= self._shortest:
+            places *= columns < self.widths[:, None]
+        return Cells(self.store, places.ravel())
+
+    def filled(self, first: int = 0) -> Indices:
+        """How many of each row's cells are not blank, from this column on."""
+        blank = self.cells(np.arange(first, self.width)).blank()
+        return np.count_nonzero(~blank.reshape(len(self), max(self.width - first, 0)), axis=1)
 
     def matching(self, row: Sequence[str]) -> Indices:
         """The positions of the rows that equal this one, apart from spaces round the cells."""
         found = np.arange(len(self))
-        for column, cell in zip(self.columns, chain(row, repeat(""))):
-            if not len(found):
-                break
-            cells = column if len(found) == len(self) else column.take(found)
-            same = pc.equal(pc.utf8_trim_whitespace(cells), cell.strip())
-            found = found[same.to_numpy(zero_copy_only=False)]
-        return found
+        for column, text in enumerate(row):
+            if not len(found := found[self[found].cells(column).equal(text)]):
+                return found
+        return found[self[found].filled(len(row)) == 0]
 
     def without(self, positions: Indices) -> Self:
         return self[np.delete(np.arange(len(self)), positions)] if len(positions) else self
 
-    def merged(self, other: "Sheet") -> Self:
-        """With the other's rows put in by their line numbers."""
 
-        def column(sheet: Sheet, at: int) -> Cells:
-            return sheet.columns[at] if at < len(sheet.columns) else pa.repeat("", len(sheet))
-
-        width = max(len(self.columns), len(other.columns))
-        _check_size(self.path, len(self) + len(other), width)
-        columns = [pa.concat_arrays([column(self, at), column(other, at)]) for at in range(width)]
-        lines, widths = np.append(self.lines, other.lines), np.append(self.widths, other.widths)
-        return replace(self, columns=columns, lines=lines, widths=widths)[np.argsort(lines)]
+def check_size(path: Path, size: int, lines: int = 0) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{path} is larger than {MOST_BYTES:,} bytes. Use a sample of its rows.")
+    # A header and an empty last line do not count.
+    if lines > MOST_ROWS + 2:
+        raise InputError(f"{path} has more than {MOST_ROWS:,} rows. Use a sample of them.")
 
 
-def _check_size(path: Path, rows: int, width: int) -> None:
-    if rows * width > _MOST_CELLS:
-        raise InputError(f"{path}: one row has {width:,} cells, too many for so many rows.")
-
-
-def is_blank(cells: Cells) -> np.ndarray:
-    return pc.equal(pc.utf8_trim_whitespace(cells), "").to_numpy(zero_copy_only=False)
-
-
-def different(cells: Cells) -> tuple[list[str], Indices]:
-    """The different cells, and each cell's position among them."""
-    encoded = cells.dictionary_encode()
-    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+def usual_width(widths: Indices) -> int:
+    """The commonest, and of those the greatest."""
+    counts = np.bincount(widths, minlength=1)
+    return int(np.flatnonzero(counts == counts.max())[-1])

@@ -1,14 +1,14 @@
 """Finding the table in a sheet: its header, its rows and what merely surrounds them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 import numpy as np
 
-from patrec.arrays import Indices
 from patrec.datasets.cells import is_number
 from patrec.datasets.dataset import Note
-from patrec.datasets.grid import Cells, Row, Sheet, is_blank
+from patrec.datasets.grid import Cells, Row, Sheet, usual_width
 from patrec.errors import InputError
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")
@@ -18,40 +18,47 @@ _EDGE = 60
 
 @dataclass
 class Layout:
-    columns: dict[str, Cells]
-    # The line number of each row.
-    lines: Indices
+    body: Sheet
+    # Each named column's position in the body.
+    positions: dict[str, int]
     notes: list[Note]
+
+    @cached_property
+    def columns(self) -> dict[str, Cells]:
+        return {name: self.body.cells(at) for name, at in self.positions.items()}
+
+    def row_by_row(self, names: list[str]) -> Cells:
+        return self.body.cells([self.positions[name] for name in names])
 
 
 def lay_out(sheet: Sheet, header: bool) -> Layout:
     names = sheet.names
     body, around = without_surroundings(sheet, header and names is None)
     if names is None and header:
-        (line, top), body = body[:1].rows[0], body[1:]
+        (line, top), body = body.row(0), body[1:]
         names = [" ".join(cell.split()) for cell in top]
-        _check_header(sheet, line, names, body[:1].rows)
+        _check_header(sheet, line, names, body[:1].rows())
         # A header comes again where files were joined.
-        around += body[again := body.matching(top)].rows
+        around += body[again := body.matching(top)].rows()
         body = body.without(again)
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
     names = _fitted(names, body)
 
-    columns: dict[str, Cells] = {}
+    positions: dict[str, int] = {}
     unnamed = []
-    for number, (name, cells) in enumerate(zip(names, body.columns), 1):
-        if name in columns:
+    for at, name in enumerate(names):
+        if name in positions:
             raise InputError(f"{sheet.path} has two columns named '{name}'. Rename one.")
         if name:
-            columns[name] = cells
-        elif not is_blank(cells).all():
-            unnamed.append(f"column {number}")
+            positions[name] = at
+        elif not body.cells(at).blank().all():
+            unnamed.append(f"column {at + 1}")
     notes = [
         skipped_lines(around),
         Note("Columns left out because they have no name", unnamed),
     ]
-    return Layout(columns, body.lines, [note for note in notes if note.items])
+    return Layout(body, positions, [note for note in notes if note.items])
 
 
 def skipped_lines(rows: list[Row]) -> Note:
@@ -61,16 +68,16 @@ def skipped_lines(rows: list[Row]) -> Note:
 
 def _fitted(names: list[str] | None, body: Sheet) -> list[str]:
     """A name for each column, once every row is known to have that many cells."""
-    width = _usual_width(body)
+    width = usual_width(body.widths)
     names = names or [str(number) for number in range(1, width + 1)]
-    if len(names) == width - 1 and not is_blank(body.columns[width - 1]).all():
+    if len(names) == width - 1 and not body.cells(width - 1).blank().all():
         # R writes no name above the rows' names.
         names = ["", *names]
     while len(names) > width and not names[-1]:
         names = names[:-1]
     wrong = body.widths < len(names)
-    for spare in body.columns[len(names) :]:
-        wrong |= ~is_blank(spare)
+    if len(longer := np.flatnonzero(body.widths > len(names))):
+        wrong[longer] = body[longer].filled(len(names)) > 0
     if wrong.any():
         raise InputError(
             f"{body.path}, line {body.lines[wrong][0]}: it has {body.widths[wrong][0]} cells, but "
@@ -79,19 +86,14 @@ def _fitted(names: list[str] | None, body: Sheet) -> list[str]:
     return names
 
 
-def _usual_width(sheet: Sheet) -> int:
-    counts = np.bincount(sheet.widths)
-    return int(np.flatnonzero(counts == counts.max())[-1])
-
-
 def _filled(row: list[str]) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
 def without_surroundings(sheet: Sheet, has_header: bool) -> tuple[Sheet, list[Row]]:
     """Set apart the titles and comments above a table, and the notes and totals below it."""
-    head, tail = sheet[:_EDGE].rows, sheet[-_EDGE:].rows
-    width, counts = _usual_width(sheet), sorted(_filled(row) for _, row in head + tail)
+    width, edge = usual_width(sheet.widths), range(min(_EDGE, len(sheet)))
+    counts = sorted([*sheet[:_EDGE].filled(), *sheet[-_EDGE:].filled()])
     usual, full = counts[len(counts) // 2], counts[-1]
 
     def is_prose(row: list[str]) -> bool:
@@ -106,8 +108,9 @@ def without_surroundings(sheet: Sheet, has_header: bool) -> tuple[Sheet, list[Ro
     def is_footer(row: Row) -> bool:
         return is_prose(row[1]) or row[1][0].strip(" :").lower() in _TOTALS
 
-    above = list(takewhile(is_title, head))[: len(sheet) - 1]
-    below = list(takewhile(is_footer, reversed(tail)))[: len(sheet) - len(above) - 1]
+    above = list(takewhile(is_title, map(sheet.row, edge)))[: len(sheet) - 1]
+    upward = (sheet.row(-1 - at) for at in edge)
+    below = list(takewhile(is_footer, upward))[: len(sheet) - len(above) - 1]
     return sheet[len(above) : len(sheet) - len(below)], above + below
 
 

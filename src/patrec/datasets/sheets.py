@@ -1,16 +1,19 @@
 """Reading a text table, a workbook or an ARFF file into cells of text."""
 
+import codecs
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
-from patrec.datasets.delimited import likely_separator, split
-from patrec.datasets.grid import Row, Sheet
-from patrec.errors import InputError, suggestion
+import numpy as np
+import pyarrow as pa
 
-MOST_ROWS = 5_000_000
-MOST_BYTES = 1_000_000_000
+from patrec.arrays import Array
+from patrec.datasets.delimited import as_content, likely_separator, split
+from patrec.datasets.grid import MOST_BYTES, Row, Sheet, check_size
+from patrec.errors import InputError, suggestion
 
 
 def read_sheet(
@@ -18,27 +21,29 @@ def read_sheet(
 ) -> Sheet:
     if path.is_dir():
         raise InputError(f"{path} is a folder, but this data source reads one file.")
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path} is larger than {MOST_BYTES:,} bytes. Use a sample of its rows.")
+    check_size(path, path.stat().st_size)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         found = Sheet.of_rows(path, _workbook_rows(path, sheet))
     elif path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: this format is not read. Save it as .xlsx or CSV.")
     else:
-        text = _text(path, encoding)
-        # Counting takes a moment, which a short text can be spared.
-        if len(text) > MOST_ROWS and text.count("\n") - 1 > MOST_ROWS:
-            raise InputError(f"{path} has more than {MOST_ROWS:,} rows. Use a sample of them.")
-        found = (_arff if path.suffix.lower() == ".arff" else _delimited)(path, text, separator)
-    found = found.without(found.matching([]))
+        read = _arff if path.suffix.lower() == ".arff" else _delimited
+        found = read(path, _utf8(path, encoding), separator)
+    found = found.without(found.matching([""]))
     if not len(found):
         raise InputError(f"{path} holds no rows.")
     return found
 
 
-def _text(path: Path, encoding: str) -> str:
+def _utf8(path: Path, encoding: str) -> Array:
+    """Its bytes, with a newline added. Going piece by piece spares two copies of a long text."""
+    # No letter takes over three times its bytes in UTF-8, and only what is written takes memory.
+    content = np.empty(3 * path.stat().st_size + 1 if path.is_file() else MOST_BYTES, np.uint8)
+    writer = pa.FixedSizeBufferWriter(pa.py_buffer(content))
     try:
-        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+        with path.open(encoding=encoding) as stream:
+            writer.write(stream.readline().removeprefix("\ufeff").encode())
+            shutil.copyfileobj(stream, codecs.getwriter("utf-8")(writer))
     except UnicodeError:
         raise InputError(
             f"{path} is not {encoding} text. Save it as UTF-8, or set the data's `encoding` "
@@ -46,18 +51,19 @@ def _text(path: Path, encoding: str) -> str:
         ) from None
     except LookupError:
         raise InputError(f"there is no encoding '{encoding}'.") from None
+    writer.write(b"\n")
+    return content[: writer.tell()]
 
 
-def _delimited(path: Path, text: str, separator: str | None) -> Sheet:
+def _delimited(path: Path, content: Array, separator: str | None) -> Sheet:
     # Excel names the separator on a first line of its own.
-    if hint := re.match(r'"?sep=(.)"?\n', text):
-        separator, text = separator or hint[1], text[hint.end() - 1 :]
-    separator = separator or likely_separator(text)
-    return split(path, text, separator)
+    if hint := re.match(rb'"?sep=(.)"?\n', content.data):
+        separator, content = separator or hint[1].decode(), content[hint.end() - 1 :]
+    return split(path, content, separator or likely_separator(path, content))
 
 
-def _arff(path: Path, text: str, separator: str | None) -> Sheet:
-    text = re.sub(r"(?m)^\s*?%.*$", "", text)
+def _arff(path: Path, content: Array, separator: str | None) -> Sheet:
+    text = re.sub(r"(?m)^\s*?%.*$", "", str(content.data, "utf-8"))
     start = re.search(r"(?im)^[ \t]*@data[ \t]*$", text)
     if start is None:
         raise InputError(f"{path} has no @data line, so it is not an ARFF file.")
@@ -67,7 +73,7 @@ def _arff(path: Path, text: str, separator: str | None) -> Sheet:
     declared = re.findall(r"""(?im)^\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\S+)""", head)
     kinds = {name.strip("'\""): kind.lower() for name, kind in declared}
     quote = "'" if body.count("'") > body.count('"') else '"'
-    padded = "\n" * head.count("\n") + body
+    padded = as_content("\n" * head.count("\n") + body)
     separator = separator or ("," if "," in body else " ")
     found = split(path, padded, separator, quote, escape="\\")
     texts = tuple(n for n, kind in kinds.items() if kind not in ("numeric", "real", "integer"))

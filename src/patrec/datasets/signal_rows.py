@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from patrec.arrays import Indices
-from patrec.datasets.cells import is_missing, is_number, parse_numbers
+from patrec.datasets.cells import is_number, parse_numbers
 from patrec.datasets.dataset import Note
 from patrec.datasets.grid import Cells, Sheet
 from patrec.datasets.layout import skipped_lines, without_surroundings
+from patrec.datasets.roles import names_the_label
 from patrec.errors import InputError
 
-_LABEL = re.compile(r"(?i)\s*(label|class|target)s?\s*")
 # An empty name heads the row numbers that pandas and R write.
 _IDENTIFIER = re.compile(r"(?i)\s*(id|index|no\.?|unnamed: 0|)\s*")
 # Headings are looked for among so many rows.
@@ -24,17 +23,17 @@ Texts = Sequence[str]
 
 @dataclass
 class SignalRows:
-    # A column that the header calls the label has been moved to the front.
-    columns: list[Cells]
-    lines: Indices
+    body: Sheet
+    # Those to read. One that the header calls the label has been moved to the front.
+    columns: list[int]
     label_is_named: bool
     notes: list[Note]
 
 
 def find_signals(sheet: Sheet, header: bool | None) -> SignalRows:
     body, around = without_surroundings(sheet, has_header=False)
-    head = body[:_HEAD].rows
-    rows: list[Texts] = [row + [""] * (len(body.columns) - len(row)) for _, row in head]
+    head = body[:_HEAD].rows()
+    rows: list[Texts] = [row + [""] * (body.width - len(row)) for _, row in head]
     names: Texts | None = sheet.names
     start = next((at for at, row in enumerate(rows) if any(map(is_number, row[1:]))), None)
     if start is None:
@@ -50,7 +49,7 @@ def find_signals(sheet: Sheet, header: bool | None) -> SignalRows:
         raise InputError(f"{sheet.path} has a header but no rows.")
     headings = replace(skipped_lines(head[:start]), text="Lines read as headings", warning=False)
     notes = [note for note in (skipped_lines(around), headings) if note.items]
-    found = SignalRows(body.columns, body.lines, False, notes)
+    found = SignalRows(body, list(range(body.width)), False, notes)
     return found if names is None else _label_first(found, names)
 
 
@@ -62,8 +61,8 @@ def _spans(heading: Texts, signal: Texts) -> bool:
 def _holds_times(rows: list[Texts]) -> bool:
     """Whether a first row of numbers is a header: times or wavelengths, and not a signal."""
     top, *others = rows
-    if any(_LABEL.fullmatch(cell) for cell in top):
-        return all(not _LABEL.fullmatch(row[0]) or row == top for row in others)
+    if any(map(names_the_label, top)):
+        return all(not names_the_label(row[0]) or row == top for row in others)
     if not others or not _is_monotonic(top[1:]) or all(_is_monotonic(r[1:]) for r in others[:20]):
         return False
     counts = [cell.strip() for cell in top] == [str(n) for n in range(len(top))]
@@ -71,17 +70,15 @@ def _holds_times(rows: list[Texts]) -> bool:
 
 
 def _is_monotonic(cells: Texts) -> bool:
-    values, words = parse_numbers(
-        [cell.replace(",", ".") for cell in cells if not is_missing(cell)], "."
-    )
-    steps = np.diff(values)
+    values, words = parse_numbers(Cells.of([cell.replace(",", ".") for cell in cells]), ".")
+    steps = np.diff(values[~np.isnan(values)])
     return len(steps) > 1 and not words.any() and bool((steps > 0).all() or (steps < 0).all())
 
 
 def _label_first(found: SignalRows, names: Texts) -> SignalRows:
-    label = next((at for at, name in enumerate(names) if _LABEL.fullmatch(name)), None)
-    first = found.columns[0]
-    start = int(bool(_IDENTIFIER.fullmatch(names[0])) and len(first.unique()) == len(first))
+    label = next((at for at, name in enumerate(names) if names_the_label(name)), None)
+    first = found.body.cells(0)
+    start = int(bool(_IDENTIFIER.fullmatch(names[0])) and first.variety() == len(first))
     if label is not None and any(name.strip() for name in names[label + 1 :]):
         start = label
     if start:
@@ -89,5 +86,5 @@ def _label_first(found: SignalRows, names: Texts) -> SignalRows:
         found.notes.append(Note("Columns left out because they are not of the signal", left_out))
     if label is None:
         return replace(found, columns=found.columns[start:])
-    columns = [found.columns[label], *found.columns[start:label], *found.columns[label + 1 :]]
+    columns = [label, *found.columns[start:label], *found.columns[label + 1 :]]
     return replace(found, columns=columns, label_is_named=True)

@@ -1,19 +1,18 @@
 """Signals of the user's, one in each row."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-import pyarrow as pa
 from pydantic import Field
 
-from patrec.arrays import Indices, Matrix, Names
+from patrec.arrays import Indices, Matrix
 from patrec.datasets.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
-from patrec.datasets.dataset import Column, Dataset, Note, Request
+from patrec.datasets.dataset import Column, Dataset, Note, Request, padded
+from patrec.datasets.grid import Cells
 from patrec.datasets.sheets import read_sheet
 from patrec.datasets.signal_rows import SignalRows, find_signals
-from patrec.datasets.spelling import respellings, tidied
+from patrec.datasets.spelling import spelt_alike
 from patrec.datasets.table import SheetSource
 from patrec.errors import InputError
 
@@ -35,22 +34,24 @@ class Signals(SheetSource):
     def _load(self, request: Request) -> Dataset:
         sheet = read_sheet(self.path, self.encoding, self.separator, self.sheet)
         found = find_signals(sheet, self.header)
-        cells = marked_cells(found.columns[1:])
+        cells = marked_cells([rest := found.body.cells(found.columns[1:])])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
-        values = self._numbers(found, 1, decimal)
-        first = found.columns[0].to_pylist()
+        values = self._numbers(rest, found, decimal)
+        first = found.body.cells(found.columns[0])
         labelled = self._starts_with_label(found, first, values, decimal, request)
         if not labelled:
-            values = self._numbers(found, 0, decimal)
+            values = self._numbers(found.body.cells(found.columns), found, decimal)
         known = ~np.isnan(values)
         ends = _ends(values)
         width = max(ends.max(), len(request.columns))
-        room = (0, 0), (0, len(request.columns))
-        values = np.pad(values, room, constant_values=np.nan)[:, :width]
+        labels = None
+        if labelled and request.labels != "none":
+            texts, codes = spelt_alike(first, "Labels taken as one", found.notes)
+            labels = np.array(texts)[codes]
         data = Dataset(
             "signals",
-            values,
-            labels=_labels(first, found.notes) if labelled and request.labels != "none" else None,
+            padded(values[:, :width], width),
+            labels=labels,
             columns=[Column(f"t{time}") for time in range(1, width + 1)],
         )
         usual = len(request.columns) or np.bincount(ends).argmax()
@@ -63,24 +64,23 @@ class Signals(SheetSource):
         data.notes = found.notes + [
             Note(text, data.samples[rows].tolist()) for text, rows in remarks.items() if rows.any()
         ]
-        return data.take(np.flatnonzero(~unlabelled))
+        return data.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else data
 
-    def _numbers(self, found: SignalRows, start: int, decimal: Decimal) -> Matrix:
-        cells = pa.concat_arrays(found.columns[start:])
+    def _numbers(self, cells: Cells, found: SignalRows, decimal: Decimal) -> Matrix:
         values, words = parse_numbers(cells, decimal)
         if words.any():
             at = int(np.argmax(words))
             raise InputError(
-                f"{self.path}, line {found.lines[at % len(found.lines)]}: "
-                f"'{cells[at]}' is not a plain number. Each row should be a label and then the "
-                "signal's values. Mend or remove the cell, or head its column `label`."
+                f"{self.path}, line {found.body.lines[at * len(found.body) // len(cells)]}: "
+                f"'{cells.text(at)}' is not a plain number. Each row should be a label and then "
+                "the signal's values. Mend or remove the cell, or head its column `label`."
             )
-        return values.reshape(-1, len(found.lines)).T
+        return values.reshape(len(found.body), -1)
 
     def _starts_with_label(
         self,
         found: SignalRows,
-        first: Sequence[str],
+        first: Cells,
         rest: Matrix,
         decimal: Decimal,
         request: Request,
@@ -88,14 +88,14 @@ class Signals(SheetSource):
         numbers, words = parse_numbers(first, decimal)
         if self.labelled is not None and request.labels != "none":
             return self.labelled
-        if found.label_is_named or words.any() or all(map(is_missing, first)):
+        if found.label_is_named or words.any() or all(map(is_missing, first.different[0])):
             return True
         if (numbers % 1 > 0).any():
             if request.labels == "guess":
                 at = int(np.argmax(numbers % 1 > 0))
                 raise InputError(
-                    f"{self.path}, line {found.lines[at]}: '{first[at]}' does not look like a "
-                    "class. Put each signal's label first, or set `labelled: true` if it is one."
+                    f"{self.path}, line {found.body.lines[at]}: '{first.text(at)}' does not look "
+                    "like a class. Put each signal's label first, or set `labelled: true`."
                 )
             return False
         if request.labels == "guess":
@@ -106,7 +106,7 @@ class Signals(SheetSource):
             return bool(spare.any())
         if (rest[:, :3] % 1 > 0).mean() > 0.5 and numbers.any():
             return True
-        if request.labels == "named" and 1 < len(set(first)) <= len(first) / 2:
+        if request.labels == "named" and 1 < first.variety() <= len(first) / 2:
             return True
         remedy = "Set `labelled`." if request.labels == "named" else "Start each with a word: new."
         raise InputError(
@@ -114,13 +114,7 @@ class Signals(SheetSource):
         )
 
 
-def _labels(cells: Sequence[str], notes: list[Note]) -> Names:
-    texts = tidied(cells)
-    if usual := respellings(texts):
-        notes.append(Note("Labels taken as one", [f"{a} → {b}" for a, b in usual.items()]))
-    return np.array([usual.get(text, text) for text in texts])
-
-
 def _ends(values: Matrix) -> Indices:
     """Each signal's length, gaps included."""
-    return (~np.isnan(values) * np.arange(1, values.shape[1] + 1)).max(axis=1, initial=0)
+    known = np.column_stack([np.ones(len(values), bool), ~np.isnan(values)])
+    return values.shape[1] - known[:, ::-1].argmax(axis=1)

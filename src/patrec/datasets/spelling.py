@@ -4,10 +4,25 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+import numpy as np
 
-def tidied(cells: Sequence[str]) -> list[str]:
-    clean = {cell: unicodedata.normalize("NFC", cell.strip()) for cell in set(cells)}
-    return [clean[cell] for cell in cells]
+from patrec.arrays import Indices
+from patrec.datasets.dataset import Note
+from patrec.datasets.grid import Cells
+
+
+def spelt_alike(
+    cells: Cells, remark: str, notes: list[Note], known: Sequence[str] = ()
+) -> tuple[list[str], Indices]:
+    """Like `cells.different`, with stray spellings mended, which a note then lists."""
+    typed, codes = cells.different
+    texts = [unicodedata.normalize("NFC", text.strip()) for text in typed]
+    counts: Counter[str] = Counter()
+    for text, count in zip(texts, np.bincount(codes).tolist()):
+        counts[text] += count
+    if usual := _respellings([text for text, _ in counts.most_common()], known):
+        notes.append(Note(remark, [f"{stray} → {spelling}" for stray, spelling in usual.items()]))
+    return [usual.get(text, text) for text in texts], codes
 
 
 def folded(text: str) -> str:
@@ -16,13 +31,13 @@ def folded(text: str) -> str:
     return " ".join(plain.split()).removesuffix(".") or text
 
 
-def respellings(texts: Sequence[str], known: Sequence[str] = ()) -> dict[str, str]:
+def _respellings(commonest_first: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """Each stray spelling, with the known or else the commonest one that it stands for.
 
     Nothing is respelt where case may carry meaning, as in `a` and `A`, or the genotype `AaBb`.
     """
     variants = defaultdict(list)
-    for text in dict.fromkeys([*known, *(text for text, _ in Counter(texts).most_common())]):
+    for text in dict.fromkeys([*known, *commonest_first]):
         variants[folded(text)].append(text)
     alike = [spellings for spellings in variants.values() if len(spellings) > 1]
     if not all(_is_word(text) for spellings in alike for text in spellings):

@@ -13,17 +13,18 @@ from patrec.arrays import Indices, Names, Vector
 from patrec.datasets.cells import (
     Decimal,
     decimal_mark,
+    fill_in_numbers,
     is_missing,
     is_number,
     marked_cells,
     parse_numbers,
 )
 from patrec.datasets.dataset import Column, Dataset, Note, Request, Source
-from patrec.datasets.grid import different
 from patrec.datasets.layout import Layout, lay_out
+from patrec.datasets.plain_numbers import plain_numbers
 from patrec.datasets.roles import identifier_columns, likely_label, specimen_column
 from patrec.datasets.sheets import read_sheet
-from patrec.datasets.spelling import folded, respellings, tidied
+from patrec.datasets.spelling import folded, spelt_alike
 from patrec.errors import InputError, listing, suggestion
 
 
@@ -87,17 +88,18 @@ class Table(SheetSource):
         cells = marked_cells([layout.columns[name] for name in [*names, degree] if name])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
         declared = [Column(n, []) if n in sheet.text_columns else None for n in names]
-        read = [
-            self._read(name, layout, decimal, known, frozen=bool(request.columns))
-            for name, known in zip(names, request.columns or declared)
+        values = plain_numbers(layout.row_by_row(names), decimal).reshape(-1, len(names))
+        columns = [
+            self._column(name, layout, decimal, known, bool(request.columns), values[:, at])
+            for at, (name, known) in enumerate(zip(names, request.columns or declared))
         ]
         table = Dataset(
             "table",
-            np.array([values for _, values in read]).T,
+            values,
             labels=None if label is None else _names(label, layout),
             groups=None if group is None else self._groups(group, layout),
             degrees=None if degree is None else self._degrees(degree, layout, decimal),
-            columns=[column for column, _ in read],
+            columns=columns,
             notes=layout.notes,
         )
         if table.labels is None or (table.labels != "").all():
@@ -152,31 +154,39 @@ class Table(SheetSource):
     def _groups(self, name: str, layout: Layout) -> np.ndarray:
         groups = _names(name, layout)
         if (groups == "").any():
-            line = layout.lines[int(np.argmax(groups == ""))]
+            line = layout.body.lines[int(np.argmax(groups == ""))]
             raise InputError(f"{self.path}, line {line}: the `group` column '{name}' is empty.")
         return groups
 
     def _degrees(self, name: str, layout: Layout, decimal: Decimal) -> Vector:
         degrees, _ = parse_numbers(layout.columns[name], decimal)
         if len(wrong := np.flatnonzero(~((degrees >= 0) & (degrees <= 1)))):
-            line = layout.lines[wrong[0]]
+            line = layout.body.lines[wrong[0]]
             raise InputError(f"{self.path}, line {line}: '{name}' should be a number from 0 to 1.")
         return degrees
 
-    def _read(
-        self, name: str, layout: Layout, decimal: Decimal, known: Column | None, frozen: bool
-    ) -> tuple[Column, Vector]:
+    def _column(
+        self,
+        name: str,
+        layout: Layout,
+        decimal: Decimal,
+        known: Column | None,
+        frozen: bool,
+        values: Vector,
+    ) -> Column:
+        """Completes its `values`, which so far hold only the plain numbers."""
         cells = layout.columns[name]
         if known is None or known.categories is None:
-            values, words = parse_numbers(cells, decimal)
+            words = fill_in_numbers(values, cells, decimal)
             if not words.any():
-                return known or Column(name), values
+                return known or Column(name)
             # Numbers with a stray word, or with units, would make a useless text column.
-            if known or _mostly_numbers(cells.unique().to_pylist()):
+            if known or _mostly_numbers(cells.different[0]):
                 at = int(np.argmax(words))
                 raise InputError(
-                    f"{self.path}, line {layout.lines[at]}: '{cells[at]}' in the column '{name}' "
-                    "is not a plain number. Mend or empty such cells, or `ignore` the column."
+                    f"{self.path}, line {layout.body.lines[at]}: '{cells.text(at)}' in the column "
+                    f"'{name}' is not a plain number. Mend or empty such cells, or `ignore` "
+                    "the column."
                 )
         texts, places = _texts(name, layout, (known and known.categories) or ())
         if not (frozen and known):
@@ -184,7 +194,8 @@ class Table(SheetSource):
         assert known is not None
         codes = {text: float(code) for code, text in enumerate(known.categories or [])}
         codes |= {"": np.nan, "?": np.nan}
-        return known, np.array([codes.get(text, -1.0) for text in texts])[places]
+        values[:] = np.array([codes.get(text, -1.0) for text in texts]).take(places)
+        return known
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
@@ -195,16 +206,10 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
 
 
 def _texts(name: str, layout: Layout, known: Sequence[str] = ()) -> tuple[list[str], Indices]:
-    """The column's different texts, and each row's position among them."""
-    cells, codes = different(layout.columns[name])
-    texts = tidied(cells)
-    commonest_first = [texts[at] for at in np.argsort(-np.bincount(codes), kind="stable")]
-    if usual := respellings(commonest_first, known):
-        changes = [f"{stray} → {spelling}" for stray, spelling in usual.items()]
-        layout.notes.append(Note(f"Spellings taken as one in the column '{name}'", changes))
-    return [usual.get(text, text) for text in texts], codes
+    remark = f"Spellings taken as one in the column '{name}'"
+    return spelt_alike(layout.columns[name], remark, layout.notes, known)
 
 
 def _names(name: str, layout: Layout) -> Names:
     texts, codes = _texts(name, layout)
-    return np.array(texts)[codes]
+    return np.array(texts).take(codes)

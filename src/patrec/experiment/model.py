@@ -14,7 +14,7 @@ import numpy as np
 from patrec.arrays import Array, Indices, Names
 from patrec.datasets.dataset import Column, Dataset
 from patrec.decisions.evidence import UNUSABLE
-from patrec.decisions.policy import Rule
+from patrec.decisions.rule import Rule
 from patrec.errors import InputError
 from patrec.experiment import archive
 from patrec.experiment.cache import as_part

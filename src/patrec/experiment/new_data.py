@@ -9,7 +9,7 @@ import numpy as np
 
 from patrec import registry
 from patrec.arrays import Array, Indices, Vector
-from patrec.datasets.dataset import Column, Dataset, Request
+from patrec.datasets.dataset import Column, Dataset, Request, padded
 from patrec.datasets.images import ImageFiles
 from patrec.errors import InputError, suggestion
 from patrec.imaging.grey import on_canvas
@@ -32,8 +32,8 @@ def as_dataset(data: Any, kind: str, columns: list[Column], reading: dict[str, A
         found = _images(data, reading.get("size"))
     else:
         found = _table(data, columns) if kind == "table" else _signals(data)
-    if kind == "signals" and (missing := len(columns) - found.values.shape[1]) > 0:
-        found.values = np.pad(found.values, ((0, 0), (0, missing)), constant_values=np.nan)
+    if kind == "signals":
+        found.values = padded(found.values, len(columns))
     return found
 
 

@@ -128,10 +128,10 @@ def _images(folder: Path) -> tuple[dict[str, Any], Dataset]:
 def _rows(file: Path) -> tuple[dict[str, Any], Dataset]:
     options: dict[str, Any] = {"use": "table", "path": file.as_posix()}
     sheet = read_sheet(file)
-    first, last = sheet[:1].rows[0][1], sheet[-1:].rows[0][1]
+    first, last = sheet.row(0)[1], sheet.row(-1)[1]
     numeric = [is_number(cell) for cell in last if cell.strip()]
-    starts = sheet.columns[0].unique()
-    if len(numeric) > _SHORTEST_SIGNAL and all(numeric[1:]) and 1 < len(starts) <= len(sheet) / 2:
+    starts = sheet.cells(0).variety()
+    if len(numeric) > _SHORTEST_SIGNAL and all(numeric[1:]) and 1 < starts <= len(sheet) / 2:
         signals = options | {"use": "signals"}
         if _is_smooth((found := _load(signals)).values):
             return signals, found

@@ -71,12 +71,16 @@ def _cells(column: Any) -> Iterable[Any]:
     # Most long columns need no change, which one search can tell.
     if kinds <= {int} or (kinds == {str} and not _FORMULA.search("\0" + "\0".join(values))):
         return values
-    return map(_cell, values)
+    return map(_number if kinds == {float} else _cell, values)
+
+
+def _number(value: Any) -> str:
+    return "" if isnan(value) else f"{value:.12g}"
 
 
 def _cell(value: Any) -> Any:
     if isinstance(value, _FLOATS):
-        return "" if isnan(value) else f"{value:.12g}"
+        return _number(value)
     # A spreadsheet would run such text as a formula; an apostrophe keeps it text.
     if isinstance(value, str) and _FORMULA.match("\0" + value) and not _NUMBER.fullmatch(value):
         return f"'{value}"
@@ -87,27 +91,17 @@ def _write_parquet(path: Path, columns: Mapping[str, Any]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def numbers(values: Any) -> Any:
-        # `pa.array` imports pandas, which takes longer than all the rest of this.
-        values = np.ascontiguousarray(values)
-        stored = np.packbits(values, bitorder="little") if values.dtype == bool else values
-        buffers = [None, pa.py_buffer(stored)]
-        return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-
     def text(column: Coded) -> Any:
         names, places = np.unique(np.array(column.names, str), return_inverse=True)
-        encoded = [name.encode() for name in names.tolist()]
-        ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-        words = pa.StringArray.from_buffers(
-            len(names), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))
+        return pa.DictionaryArray.from_arrays(
+            places.astype(np.int32)[column.codes], pa.array(names, pa.string())
         )
-        return pa.DictionaryArray.from_arrays(numbers(places.astype(np.int32)[column.codes]), words)
 
     def lists(column: Sets) -> Any:
         ends = np.append(0, np.cumsum(column.sizes)).astype(np.int32)
-        return pa.ListArray.from_arrays(numbers(ends), text(column.members))
+        return pa.ListArray.from_arrays(ends, text(column.members))
 
     kinds: dict[type, Any] = {Coded: text, Sets: lists}
-    arrays = [kinds.get(type(column), numbers)(column) for column in columns.values()]
+    arrays = [kinds.get(type(column), pa.array)(column) for column in columns.values()]
     # Without the stored schema, readers see plain text columns and not categories.
     pq.write_table(pa.Table.from_arrays(arrays, list(columns)), path, store_schema=False)

@@ -16,7 +16,7 @@ from patrec.datasets.checks import (
     row_identities,
     with_duplicates_grouped,
 )
-from patrec.datasets.dataset import Dataset, Note, Request
+from patrec.datasets.dataset import Dataset, Note, Request, padded
 from patrec.errors import InputError, listing
 from patrec.experiment import archive
 from patrec.experiment.files import replacing
@@ -60,12 +60,9 @@ def run(experiment: Experiment, into: str, threads: int) -> None:
 
 
 def _stacked(sets: list[Dataset]) -> Array:
-    """Signals of different lengths end in NaN."""
     matrices = [np.asarray(each.values, float) for each in sets]
     width = max(matrix.shape[1] for matrix in matrices)
-    return np.vstack(
-        [np.pad(m, ((0, 0), (0, width - m.shape[1])), constant_values=np.nan) for m in matrices]
-    )
+    return np.vstack([padded(matrix, width) for matrix in matrices])
 
 
 def _joined(sets: list[Dataset], values: object) -> Dataset:

@@ -1,0 +1,74 @@
+"""The compiled splitting and number reading, against Python's own."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from patrec.datasets.cells import parse_numbers
+from patrec.datasets.delimited import as_content, split
+from patrec.datasets.grid import Cells
+from patrec.datasets.plain_numbers import plain_numbers
+from patrec.errors import InputError
+
+
+def rows(text, separator=",", *marks):
+    return split(Path("t"), as_content(text.removesuffix("\n")), separator, *marks).rows()
+
+
+def test_any_text_splits_as_the_csv_module_splits_it():
+    rng, compared = np.random.default_rng(0), 0
+    for _ in range(3000):
+        text = "".join(rng.choice([*'ab1é ,,""\n\t'], rng.integers(30))) + '"\n'
+        expected = csv.reader(io.StringIO(text.removesuffix("\n")), skipinitialspace=True)
+        try:
+            found = [cells for _, cells in rows(text)]
+        except InputError:
+            continue
+        compared += 1
+
+        assert [row for row in found if any(row)] == [row for row in expected if any(row)]
+    assert compared > 2000
+
+
+def test_aligned_columns_split_at_runs_of_spaces_and_tabs_outside_quotes():
+    assert rows('  1 \t "a  b"  ""\n\n2\t3 \n', " ") == [(1, ["1", "a  b", ""]), (3, ["2", "3"])]
+
+
+def test_lines_are_counted_through_a_quoted_newline():
+    assert rows('"a\nb",1\nc,2\n') == [(1, ["a\nb", "1"]), (3, ["c", "2"])]
+
+
+def test_an_escape_keeps_a_quote():
+    assert rows("'it\\'s, so',1\n", ",", "'", "\\") == [(1, ["it's, so", "1"])]
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.4f}", "{:+g}", "{:.7E}", "{:.18e}", "{:.25f} "])
+@pytest.mark.parametrize("mark", ".,")
+def test_numbers_are_read_to_the_nearest_float(form, mark):
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal(20_000) * 10.0 ** rng.integers(-30, 30, 20_000)
+    texts = [form.format(number) for number in numbers.tolist()]
+    cells = Cells.of([text.replace(".", mark) for text in texts])
+
+    assert parse_numbers(cells, mark)[0].tolist() == list(map(float, texts))
+    short = np.array([sum(map(str.isdigit, text)) < 20 or "e" in text for text in texts])
+    assert np.isnan(plain_numbers(cells, mark))[short].sum() < 200
+
+
+def test_numbers_at_the_edges_of_a_float_are_read_to_the_nearest_too():
+    texts = "9007199254740993 9007199254740995 1e23 4.9e-324 1.7976931348623157e308 0e99 .5 5. -0"
+    texts += " 9999999999999999999 18446744073709551616 0.000000000000000000000000001"
+
+    assert parse_numbers(Cells.of(texts.split()), ".")[0].tolist() == [*map(float, texts.split())]
+
+
+def test_what_only_starts_like_a_number_is_a_word():
+    texts = "1.2.3 1e 1e+ e5 --1 1-2 1e5x 0x10 1e999 inf 1_0 + 2024-01-02 1e1.5 1,5"
+
+    values, words = parse_numbers(Cells.of(texts.split()), ".")
+
+    assert np.isnan(values).all()
+    assert words.all()
