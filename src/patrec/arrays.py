@@ -1,4 +1,4 @@
-"""Names for the arrays that pass between the packages."""
+"""The arrays that pass between the packages."""
 
 from typing import Any, TypeAlias
 
@@ -13,3 +13,8 @@ Flags: TypeAlias = NDArray[np.bool_]
 Names: TypeAlias = NDArray[np.str_]
 # Grey values of shape (height, width): a boolean mask, unsigned integers or floats.
 Image: TypeAlias = NDArray[Any]
+
+
+def distinct(values: Array) -> Array:
+    """`np.unique` for values that seldom repeat. Asked for counts it sorts, and does not hash."""
+    return np.unique(values, return_counts=True)[0]

@@ -6,23 +6,36 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from patrec.arrays import Matrix
+from patrec.arrays import Matrix, Vector
 
 Power = Annotated[float, Field(ge=1, description="The exponent of the Minkowski distance.")]
 
 # Squared lengths lose more than their rounding error, so that equal vectors are exactly 0 apart.
-SHAVED = 1 - 1e-14
+_SHAVED = 1 - 1e-14
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     """Squared Euclidean distances by one matrix product."""
     # Far from the origin the three terms would cancel.
     centre = B.mean(axis=0)
-    A, B = A - centre, B - centre
-    squares = A @ (-2 * B.T)
-    squares += SHAVED * np.einsum("ij,ij->i", A, A)[:, None]
-    squares += SHAVED * np.einsum("ij,ij->i", B, B)
+    squares = as_queries(A, centre) @ as_references(B, centre)
     return np.maximum(squares, 0, out=squares)
+
+
+def as_queries(A: Matrix, centre: Vector | float = 0) -> Matrix:
+    """Rows (a, |a|², 1). Times `as_references` they give |a − b|², or a hair less."""
+    terms = np.ones((len(A), A.shape[1] + 2), np.result_type(A, centre))
+    centred = np.subtract(A, centre, out=terms[:, :-2])
+    terms[:, -2] = _SHAVED * np.einsum("ij,ij->i", centred, centred)
+    return terms
+
+
+def as_references(B: Matrix, centre: Vector | float = 0) -> Matrix:
+    """Columns (−2b, 1, |b|²)."""
+    terms = as_queries(B, centre)
+    terms[:, :-2] *= -2
+    terms[:, -2:] = terms[:, :-3:-1]
+    return terms.T
 
 
 def distances(A: Matrix, B: Matrix, metric: str = "euclidean", p: float = 2) -> Matrix:

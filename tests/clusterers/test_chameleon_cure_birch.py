@@ -91,3 +91,12 @@ def test_a_full_birch_tree_raises_its_threshold_and_loses_no_sample(branching):
 def test_birch_refuses_a_threshold_that_swallows_the_clusters():
     with pytest.raises(InputError, match=r"leaves 1 subclusters.*Lower it"):
         patrec.create("birch", threshold=50).fit([[0], [2], [10], [13]])
+
+
+def test_chameleon_cut_at_another_count_equals_a_fit_for_it():
+    X = patrec.create("curves", points=1500).load().values
+    fitted = patrec.create("chameleon", n_clusters=20).fit(X)
+
+    for count in (2, 3, 5, 12):
+        fresh = patrec.create("chameleon", n_clusters=count).fit_predict(X)
+        assert np.array_equal(fitted.cut(count), fresh)

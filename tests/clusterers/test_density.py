@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score
 
@@ -54,6 +55,19 @@ def test_dbscan_at_its_own_radius_is_scikit_learns():
     assert np.array_equal(ours.core_sample_indices_, cores)
     assert adjusted_rand_score(ours.labels_[cores], theirs.labels_[cores]) == 1
     assert np.array_equal(ours.labels_ == -1, theirs.labels_ == -1)
+
+
+@pytest.mark.parametrize(("columns", "eps"), [(2, 0.2), (12, 2.6)])
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_dbscan_at_a_given_radius_is_scikit_learns_to_the_last_border_point(columns, eps, metric):
+    X = np.random.default_rng(0).normal(size=(1500, columns))
+    X = cdist(X, X) if metric == "precomputed" else X
+    ours = patrec.create("dbscan", eps=eps, min_samples=12, metric=metric).fit(X)
+    theirs = cluster.DBSCAN(eps, min_samples=12, metric=metric).fit(X)
+
+    assert 0 < len(theirs.core_sample_indices_) < np.sum(theirs.labels_ >= 0) < len(X)
+    assert np.array_equal(ours.core_sample_indices_, theirs.core_sample_indices_)
+    assert adjusted_rand_score(ours.labels_, theirs.labels_) == 1
 
 
 @pytest.mark.parametrize("room", [0, 100])

@@ -4,7 +4,7 @@ from sklearn import cluster
 from sklearn.datasets import make_blobs
 
 import patrec
-from patrec.clusterers.lloyd import lloyd
+from patrec.centres.lloyd import lloyd
 from patrec.evaluation.agreement import agreement
 
 

@@ -6,7 +6,7 @@ from sklearn import metrics
 from sklearn.datasets import make_blobs, make_moons
 
 import patrec
-from patrec.evaluation.compactness import calinski_harabasz, davies_bouldin, silhouettes
+from patrec.evaluation.compactness import Spread, silhouettes
 from patrec.evaluation.gap import gap_statistic
 from patrec.evaluation.leaks import Links, consensus
 
@@ -20,7 +20,7 @@ def kmeans(X, count):
 def test_calinski_harabasz_on_iris_has_the_printed_values():
     best = [patrec.create("kmeans", n_clusters=k, random_state=0).fit_predict(IRIS) for k in (2, 3)]
 
-    assert [calinski_harabasz(IRIS, labels) for labels in best] == pytest.approx(
+    assert [Spread.of(IRIS, labels).calinski_harabasz() for labels in best] == pytest.approx(
         [513.9245, 561.6278], abs=1e-4
     )
 
@@ -30,8 +30,12 @@ def test_the_criteria_are_scikit_learns_over_the_samples_that_are_not_noise():
     labels[:20], labels[20] = -1, 99
     kept = IRIS[20:], labels[20:]
 
-    assert calinski_harabasz(IRIS, labels) == pytest.approx(metrics.calinski_harabasz_score(*kept))
-    assert davies_bouldin(IRIS, labels) == pytest.approx(metrics.davies_bouldin_score(*kept))
+    assert Spread.of(IRIS, labels).calinski_harabasz() == pytest.approx(
+        metrics.calinski_harabasz_score(*kept)
+    )
+    assert Spread.of(IRIS, labels).davies_bouldin() == pytest.approx(
+        metrics.davies_bouldin_score(*kept)
+    )
     assert silhouettes(IRIS, [labels])[0] == pytest.approx(metrics.silhouette_score(*kept))
     assert silhouettes(cdist(IRIS, IRIS), [labels], True) == pytest.approx(
         silhouettes(IRIS, [labels])
@@ -41,7 +45,7 @@ def test_the_criteria_are_scikit_learns_over_the_samples_that_are_not_noise():
 @pytest.mark.parametrize("number", [0, -1])
 def test_one_cluster_or_none_has_no_score(number):
     labels = np.full(150, number)
-    scores = [calinski_harabasz(IRIS, labels), davies_bouldin(IRIS, labels)]
+    scores = [Spread.of(IRIS, labels).calinski_harabasz(), Spread.of(IRIS, labels).davies_bouldin()]
 
     assert np.isnan([*scores, *silhouettes(IRIS, [labels])]).all()
 

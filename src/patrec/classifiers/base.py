@@ -1,33 +1,28 @@
 """What every classifier is."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from patrec.arrays import Array, Indices, Matrix
 from patrec.distances import row_blocks
 from patrec.errors import InputError
+from patrec.estimator import Estimator
 from patrec.options import check_options
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(ClassifierMixin, Estimator):
     """Gives each class a score and predicts the highest.
 
     What it learns is kept as arrays, numbers, lists and patrec dataclasses, never as another
     library's objects, so that a model can be saved without pickle.
     """
-
-    # Whether it takes `metric="precomputed"`, with distances to the training samples as columns.
-    takes_distances: ClassVar[bool] = False
-    # Whether a cell is slow enough to deserve a job of its own.
-    slow: ClassVar[bool] = False
 
     def fit(self, X: Any, y: Any) -> Self:
         self._fit(*self._training_data(X, y))
@@ -57,8 +52,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("the training samples hold one class; at least two are needed.")
-        if self.__sklearn_tags__().input_tags.pairwise and X.shape[0] != X.shape[1]:
-            raise InputError(f"precomputed distances must be a square matrix, not {X.shape}.")
+        self._check_distances(X)
         return X, codes
 
     def _fit(self, X: Matrix, y: Indices) -> None:
@@ -67,11 +61,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: Matrix) -> Matrix:
         raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = getattr(self, "metric", None) == "precomputed"
-        return tags
 
 
 class ProbabilisticClassifier(Classifier):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from scipy.special import expit
 from sklearn.utils import check_random_state
 
@@ -39,7 +39,7 @@ class BP(Classifier):
     """
 
     hidden_units: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["auto", "2d+1"],
+        PositiveInt | Literal["auto", "2d+1"],
         Field(
             description="`auto` grows with the samples, but is 10 for Levenberg-Marquardt; "
             "`2d+1` follows the d features."

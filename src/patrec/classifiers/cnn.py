@@ -6,7 +6,7 @@ from math import isqrt, prod
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from sklearn.utils import check_random_state
 
 from patrec.arrays import Array, Indices, Matrix, Vector
@@ -16,8 +16,6 @@ from patrec.classifiers.convolution import Design, convolve, forward, layers, po
 from patrec.classifiers.iterative import Descent, Start, given_start, keep_history
 from patrec.errors import InputError
 from patrec.options import Seed
-
-Count = Annotated[int, Field(ge=1)]
 
 _BATCH = 32
 # `auto` trains for 20 passes, but for at least and at most this many steps.
@@ -34,10 +32,10 @@ class CNN(Classifier):
     slow = True
 
     filters: Annotated[
-        tuple[Count, ...], Field(min_length=1, description="For each convolution.")
+        tuple[PositiveInt, ...], Field(min_length=1, description="For each convolution.")
     ] = (16, 32)
-    kernel_size: Annotated[Count, Field(description="The side of a kernel.")] = 3
-    stride: Annotated[Count, Field(description="The step of a kernel.")] = 1
+    kernel_size: Annotated[PositiveInt, Field(description="The side of a kernel.")] = 3
+    stride: Annotated[PositiveInt, Field(description="The step of a kernel.")] = 1
     padding: Annotated[
         Literal["valid", "same", "full"], Field(description="How far kernels overhang the edge.")
     ] = "same"
@@ -45,16 +43,20 @@ class CNN(Classifier):
         Literal["relu", "tanh", "logistic"], Field(description="Of all hidden units.")
     ] = "relu"
     pooling: Annotated[Literal["max", "mean"], Field(description="After each convolution.")] = "max"
-    pool_size: Annotated[Count, Field(description="The side of a pooled block; 1 is none.")] = 2
-    dense: Annotated[tuple[Count, ...], Field(description="Units in each dense layer.")] = (64,)
+    pool_size: Annotated[
+        PositiveInt, Field(description="The side of a pooled block; 1 is none.")
+    ] = 2
+    dense: Annotated[tuple[PositiveInt, ...], Field(description="Units in each dense layer.")] = (
+        64,
+    )
     shape: Annotated[
-        tuple[Count, Count] | None,
+        tuple[PositiveInt, PositiveInt] | None,
         Field(description="Height and width; else a square if the columns make one, or one row."),
     ] = None
     learning_rate: Annotated[float, Field(gt=0, description="At its peak; it falls to 0.")] = 0.01
     alpha: Annotated[float, Field(ge=0, description="The weight decay.")] = 0.1
     max_iter: Annotated[
-        Count | Literal["auto"], Field(description="Passes over the samples; all are made.")
+        PositiveInt | Literal["auto"], Field(description="Passes over the samples; all are made.")
     ] = "auto"
     tol: Annotated[
         float,

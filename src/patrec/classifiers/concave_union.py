@@ -5,8 +5,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
-from sklearn.utils import check_random_state
+from pydantic import Field, PositiveInt
 
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier, in_blocks
@@ -31,8 +30,6 @@ _HARDNESS = 3
 # The start's slopes, where the data have a total variance of 1.
 _STEEPNESS = 10
 
-Count = Annotated[int, Field(ge=1)]
-
 
 @dataclass(eq=False, repr=False)
 class ConcaveUnion(Classifier):
@@ -47,10 +44,10 @@ class ConcaveUnion(Classifier):
         Field(description="A class is a union of convex peaks, or what lies outside such a union."),
     ] = "disjunctive"
     n_peaks: Annotated[
-        Count | Literal["auto"], Field(description="`auto` grows with the samples.")
+        PositiveInt | Literal["auto"], Field(description="`auto` grows with the samples.")
     ] = "auto"
     n_faces: Annotated[
-        Count | Annotated[tuple[Count, ...], Field(min_length=1)],
+        PositiveInt | Annotated[tuple[PositiveInt, ...], Field(min_length=1)],
         Field(description="Hyperplanes around each peak. A list also sets the number of peaks."),
     ] = 5
     positive: Annotated[
@@ -96,7 +93,7 @@ class ConcaveUnion(Classifier):
 
     def _bisectors(self, X: Matrix, y: Indices, described: list[int]) -> Matrix:
         """Faces halfway between each peak's mean and the nearest subclass means outside."""
-        rng, peaks, lines = check_random_state(self.random_state), len(self.faces_), []
+        rng, peaks, lines = np.random.default_rng(self.random_state), len(self.faces_), []
         each = -(-2 * max(peaks, self.faces_.max()) // y.max())
         rivals = np.array([subclass_means(X[y == k], each, rng) for k in range(y.max() + 1)])
         for k in described:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier
@@ -27,7 +27,7 @@ class Hypersphere(Classifier):
         ),
     ] = "auto"
     radii: Annotated[
-        tuple[Annotated[float, Field(ge=0)], ...] | None,
+        tuple[NonNegativeFloat, ...] | None,
         Field(description="k for each compact class; else chosen by the training error."),
     ] = None
     covariance: Annotated[

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.classifiers.frame import Frame
@@ -20,11 +20,11 @@ class LMS(OnlineClassifier):
     """w ← w + rate (r − wᵀy) y, with the response r = 1 for a row's own class and −1 for others."""
 
     learning_rate: Annotated[
-        Annotated[float, Field(gt=0)] | Literal["auto"],
+        PositiveFloat | Literal["auto"],
         Field(description="`auto` decorrelates the features, and lowers a safe rate pass by pass."),
     ] = "auto"
     alpha: Annotated[
-        Annotated[float, Field(ge=0)] | Literal["auto"],
+        NonNegativeFloat | Literal["auto"],
         Field(description="A penalty on squared weights; `auto` is 0 with a given rate."),
     ] = "auto"
     max_iter: Steps = 1000

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from patrec.arrays import Array, Indices, Matrix
 from patrec.classifiers.base import Classifier, class_order, in_blocks
 from patrec.compiled import kernel
-from patrec.distances import SHAVED, Power, distances
+from patrec.distances import Power, as_queries, as_references, distances
 
 # With a tree, this many neighbours show how clear a case is.
 _WITNESSES = 8
@@ -35,7 +35,7 @@ class NearestNeighbour(Classifier):
     def _fit(self, X: Matrix, y: Indices) -> None:
         self.order_ = class_order(y)
         self.codes_ = y[self.order_]
-        self.members_ = None if self.metric == "precomputed" else X.take(self.order_, axis=0)
+        self.members_ = None if self._on_distances else X.take(self.order_, axis=0)
         # A tree pays only when the samples far outnumber the corners of their space.
         self.uses_tree_ = self._power is not None and len(X) >= max(1000, 16 << X.shape[1])
         _TREES.pop(self, None)
@@ -73,15 +73,10 @@ class NearestNeighbour(Classifier):
         return gaps, self.codes_[rows]
 
     def _euclidean(self, X: Matrix, members: Matrix) -> Matrix:
-        # |m|² − 2x·m orders the members as their distances do, and is a single product.
-        centre = members.mean(axis=0)
-        members = members - centre
-        terms = np.vstack([-2 * members.T, SHAVED * np.vecdot(members, members)])
+        references = as_references(members, centre := members.mean(axis=0))
 
         def vote(rows: Matrix) -> Matrix:
-            rows = rows - centre
-            nearest, voters = self._search(np.column_stack([rows, np.ones(len(rows))]) @ terms)
-            nearest += SHAVED * np.vecdot(rows, rows)[:, None]
+            nearest, voters = self._search(as_queries(rows, centre) @ references)
             return self._vote(np.sqrt(np.maximum(nearest, 0)), voters)
 
         return in_blocks(vote, X, min(len(members), 4096))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.classifiers.iterative import Descent, Start, keep_history
@@ -24,7 +24,7 @@ class Perceptron(OnlineClassifier):
 
     learning_rate: Annotated[float, Field(gt=0, description="The increment c.")] = 1.0
     max_iter: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["auto"],
+        PositiveInt | Literal["auto"],
         Field(description="The most passes; `auto` is 1,000, falling to 10 for many samples."),
     ] = "auto"
     average: Annotated[

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
-from sklearn.utils import check_random_state
+from pydantic import Field, PositiveInt
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier, in_blocks
@@ -31,7 +30,7 @@ class PiecewiseLinear(Classifier):
     """
 
     n_subclasses: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["auto"],
+        PositiveInt | Literal["auto"],
         Field(description="Linear pieces for each class; `auto` grows with the samples."),
     ] = "auto"
     alpha: Penalty = 0.02
@@ -45,7 +44,7 @@ class PiecewiseLinear(Classifier):
         auto = int(np.clip(np.sqrt(len(X) / classes) / 2, 2, 12))
         pieces = auto if self.n_subclasses == "auto" else self.n_subclasses
         if self.start is None:
-            rng, centred = check_random_state(self.random_state), X - frame.centre
+            rng, centred = np.random.default_rng(self.random_state), X - frame.centre
             means = np.vstack(
                 [subclass_means(centred[y == k], pieces, rng) for k in range(classes)]
             )

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
-from sklearn.utils import check_random_state
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier, in_blocks
@@ -13,8 +12,6 @@ from patrec.classifiers.frame import linear
 from patrec.classifiers.subclasses import subclass_means
 from patrec.distances import row_blocks, squared_distances
 from patrec.options import Seed
-
-Positive = Annotated[float, Field(gt=0)]
 
 # Trial widths as shares of the data's root-mean-square radius, and penalties for each sample.
 _WIDTHS = 1.4, 0.7, 0.35, 0.175
@@ -28,23 +25,23 @@ class RBFNet(Classifier):
     """Gaussian units on each class's k-means centres, and linear outputs by least squares."""
 
     hidden_units: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["auto"],
+        PositiveInt | Literal["auto"],
         Field(
             description="Shared among the classes, at least one each; `auto` grows with the data."
         ),
     ] = "auto"
     width: Annotated[
-        Positive | Literal["auto"],
+        PositiveFloat | Literal["auto"],
         Field(description="σ of the units; `auto` goes by the leave-one-out error."),
     ] = "auto"
     alpha: Annotated[
-        Positive | Literal["auto"],
+        PositiveFloat | Literal["auto"],
         Field(description="The penalty on squared output weights; `auto` as for `width`."),
     ] = "auto"
     random_state: Seed = None
 
     def _fit(self, X: Matrix, y: Indices) -> None:
-        sizes, rng = np.bincount(y), check_random_state(self.random_state)
+        sizes, rng = np.bincount(y), np.random.default_rng(self.random_state)
         auto = min(max(6 * np.sqrt(len(X)), 5 * len(sizes)), 600)
         total = auto if self.hidden_units == "auto" else self.hidden_units
         ends = np.round(np.cumsum(sizes) * total / len(X))

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
-from sklearn.utils import check_random_state
+from pydantic import Field, PositiveInt
 
 from patrec.arrays import Indices, Matrix
 from patrec.classifiers.base import Classifier, in_blocks
 from patrec.classifiers.iterative import Descent, Start, Steps, Tolerance, given_start, keep_history
-from patrec.classifiers.subclasses import refine_means, spread_seeds
+from patrec.classifiers.subclasses import refine_means, starting_means
 from patrec.distances import squared_distances
 from patrec.errors import InputError
 from patrec.options import Seed
-
-Count = Annotated[int, Field(ge=1)]
 
 
 @dataclass(eq=False, repr=False)
@@ -26,7 +23,7 @@ class SubclassDistance(Classifier):
     """
 
     n_subclasses: Annotated[
-        Count | tuple[Count, ...] | Literal["auto"],
+        PositiveInt | tuple[PositiveInt, ...] | Literal["auto"],
         Field(description="For all classes, or for each; `auto` is the root of a class's size."),
     ] = "auto"
     max_iter: Steps = 100
@@ -35,10 +32,10 @@ class SubclassDistance(Classifier):
     random_state: Seed = None
 
     def _fit(self, X: Matrix, y: Indices) -> None:
-        counts, rng = self._counts(np.bincount(y)), check_random_state(self.random_state)
+        counts, rng = self._counts(np.bincount(y)), np.random.default_rng(self.random_state)
         members, self.firsts_ = [X[y == k] for k in range(len(counts))], np.cumsum(counts) - counts
         if self.start is None:
-            seeds = [spread_seeds(own, count, rng) for own, count in zip(members, counts)]
+            seeds = [starting_means(own, count, rng) for own, count in zip(members, counts)]
         else:
             seeds = np.split(given_start(self.start, (counts.sum(), X.shape[1])), self.firsts_[1:])
         runs = [refine_means(*pair, self.max_iter, self.tol) for pair in zip(members, seeds)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from sklearn import config_context
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
@@ -27,7 +27,7 @@ class SVM(Classifier):
     C: Annotated[float, Field(gt=0, description="The cost of a margin violation.")] = 10.0
     kernel: Annotated[Literal["rbf", "linear", "poly"], Field(description="The kernel.")] = "rbf"
     gamma: Annotated[
-        Annotated[float, Field(gt=0)] | Literal["scale", "auto"],
+        PositiveFloat | Literal["scale", "auto"],
         Field(description="`scale` is one over the total variance; `auto`, over the columns."),
     ] = "scale"
     degree: Annotated[int, Field(ge=1, description="Of the polynomial kernel.")] = 3
@@ -46,7 +46,7 @@ class SVM(Classifier):
     ] = True
 
     def _fit(self, X: Matrix, y: Indices) -> None:
-        self.gamma_, on_vectors = self._gamma(X), self.metric != "precomputed"
+        self.gamma_, on_vectors = self._gamma(X), not self._on_distances
         if self._by_pairs:
             (machine,) = self._machines(X, [y])
             self.support_, self.n_support_ = machine.support_, machine.n_support_
@@ -87,7 +87,7 @@ class SVM(Classifier):
             "coef0": self.coef0,
             "gamma": self.gamma_,
         }
-        if self.metric == "precomputed":
+        if self._on_distances:
             X, shape = self._gaussian((X + X.T) ** 2 / 4), {"kernel": "precomputed"}
         elif len(X) <= min(40 * X.shape[1] * len(labellings), 4000):
             # One matrix product is quicker than LIBSVM's kernel values, taken one by one.
@@ -98,7 +98,7 @@ class SVM(Classifier):
     def _gamma(self, X: Matrix) -> float:
         if not isinstance(self.gamma, str):
             return self.gamma
-        if self.metric == "precomputed":
+        if self._on_distances:
             return float(2 / (np.mean(X**2) or 1))
         return float(1 / (X.shape[1] if self.gamma == "auto" else X.var(axis=0).sum() or 1))
 
@@ -120,7 +120,7 @@ class SVM(Classifier):
         return in_blocks(self._margins, X, len(self.support_))
 
     def _margins(self, X: Matrix) -> Matrix:
-        if self.metric == "precomputed":
+        if self._on_distances:
             similarities = self._gaussian(X.take(self.support_, axis=1) ** 2)
         else:
             similarities = self._kernel(X, self.support_vectors_)
@@ -149,7 +149,7 @@ class SVM(Classifier):
         scores = self._scores(X)
         for fold in np.unique(folds[folds >= 0]):
             held = folds == fold
-            seen = X[:, ~held] if self.metric == "precomputed" else X
+            seen = X[:, ~held] if self._on_distances else X
             machine = replace(self, probability=False).fit(seen[~held], y[~held])
             scores[held] = machine.scores(seen[held])
         return fit_sharpness(scores, y)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from sklearn.utils import check_random_state
 
 from patrec.arrays import Indices, Matrix, Vector
@@ -30,7 +30,7 @@ class WaveletNet(Classifier):
     """
 
     hidden_units: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["auto", "d"],
+        PositiveInt | Literal["auto", "d"],
         Field(description="`auto` grows with the samples; `d` is one for each feature."),
     ] = "auto"
     solver: Annotated[

@@ -1,15 +1,15 @@
 """What every clusterer is."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
-from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import Tags
+from sklearn.base import ClusterMixin
 from sklearn.utils.validation import validate_data
 
 from patrec.arrays import Indices, Matrix
 from patrec.errors import InputError
+from patrec.estimator import Estimator
 from patrec.options import check_options
 
 NOISE = -1
@@ -20,31 +20,20 @@ Metric = Annotated[
 ]
 
 
-class Clusterer(ClusterMixin, BaseEstimator):
+class Clusterer(ClusterMixin, Estimator):
     """Sets `labels_` to cluster numbers from 0, with -1 for noise."""
-
-    # Whether it takes `metric="precomputed"`, with a square matrix of distances.
-    takes_distances: ClassVar[bool] = False
-    # Whether a cell is slow enough to deserve a job of its own.
-    slow: ClassVar[bool] = False
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_options(self)
         X = validate_data(self, X, dtype=np.float64, order="C")
         if (wanted := getattr(self, "n_clusters", None) or 1) > len(X):
             raise InputError(f"n_samples={len(X)} is too few for n_clusters={wanted}.")
-        if self.__sklearn_tags__().input_tags.pairwise and X.shape[0] != X.shape[1]:
-            raise InputError(f"precomputed distances must be a square matrix, not {X.shape}.")
+        self._check_distances(X)
         self.labels_ = np.asarray(self._cluster(X), np.intp)
         return self
 
     def _cluster(self, X: Matrix) -> Indices:
         raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = getattr(self, "metric", None) == "precomputed"
-        return tags
 
 
 def numbered(labels: Indices) -> Indices:

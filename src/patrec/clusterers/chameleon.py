@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import count
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from scipy.sparse import csr_array
 
 from patrec.arrays import Array, Indices, Matrix
@@ -24,15 +24,15 @@ class Chameleon(Clusterer):
     `pieces_` gives each sample's piece, and `merges_` the pairs merged, as in a linkage matrix.
     """
 
-    takes_distances: ClassVar[bool] = True
+    takes_distances = True
 
     n_clusters: Count = 2
     n_neighbors: Annotated[
-        Annotated[int, Field(ge=1)] | None,
+        PositiveInt | None,
         Field(description="Edges from each sample. By default, more for more samples."),
     ] = None
     piece_size: Annotated[
-        Annotated[int, Field(ge=1)] | None,
+        PositiveInt | None,
         Field(description="The most samples in a piece. By default, from the counts."),
     ] = None
     alpha: Annotated[
@@ -44,32 +44,40 @@ class Chameleon(Clusterer):
     ] = 0.25
     metric: EuclideanOrGiven = "euclidean"
 
-    def _cluster(self, X: Matrix) -> Indices:
-        precomputed = self.metric == "precomputed"
-        # A pile of copies would have no neighbours but itself, so each counts once.
-        distinct, originals = in_use(_first_copies(X, precomputed))
-        if len(distinct) == 1:
-            return originals
-        X = X[np.ix_(distinct, distinct)] if precomputed else X[distinct]
-        mean_size = len(X) / self.n_clusters
+    def cut(self, n_clusters: int) -> Indices:
+        """The labels for another count. The merges are reused, unless it needs other pieces."""
+        X, mean_size = self._distinct, len(self._distinct) / n_clusters
+        if len(X) == 1:
+            return self._originals
         neighbours = self.n_neighbors or max(2, round(min(np.log2(len(X)), mean_size / 2)))
-        graph = _graph(X, precomputed, neighbours)
         size = self.piece_size or min(mean_size / 6, max(len(X) ** 0.5, len(X) / 100))
-        pieces = _partition(graph, max(1, size))
-        self.pieces_ = pieces[originals]
-        self.merges_, self.similarities_ = merges(graph, pieces, self.alpha)
+        if (settings := (neighbours, max(1, int(size)))) != self._settings:
+            self._merge(*settings)
+        groups = _cut(self.merges_, self._masses, n_clusters, self.min_share)
+        return self._with_leftovers(X, groups[self._pieces], n_clusters)[self._originals]
+
+    def _cluster(self, X: Matrix) -> Indices:
+        # A pile of copies would have no neighbours but itself, so each counts once.
+        distinct, self._originals = in_use(_first_copies(X, self._on_distances))
+        self._distinct = X[np.ix_(distinct, distinct)] if self._on_distances else X[distinct]
+        self._settings = 0, 0
+        return self.cut(self.n_clusters)
+
+    def _merge(self, neighbours: int, size: int) -> None:
+        graph = _graph(self._distinct, self._on_distances, neighbours)
+        self._settings, self._pieces = (neighbours, size), _partition(graph, size)
+        self.pieces_ = self._pieces[self._originals]
+        self.merges_, self.similarities_ = merges(graph, self._pieces, self.alpha)
         # Sparse samples count for less, so that a sheet of background is not a cluster.
         degree = graph.sum(axis=1)
-        mass = np.minimum(1, degree / np.median(degree))
-        groups = _cut(self.merges_, np.bincount(pieces, mass), self.n_clusters, self.min_share)
-        return self._with_leftovers(X, groups[pieces])[originals]
+        self._masses = np.bincount(self._pieces, np.minimum(1, degree / np.median(degree)))
 
-    def _with_leftovers(self, X: Matrix, groups: Indices) -> Indices:
+    def _with_leftovers(self, X: Matrix, groups: Indices, count: int) -> Indices:
         """Keep the largest groups. Each other one joins the cluster that it comes nearest to."""
-        labels = largest(groups, count=self.n_clusters)
+        labels = largest(groups, count=count)
         left, kept = np.flatnonzero(labels == NOISE), np.flatnonzero(labels != NOISE)
         if len(left):
-            if self.metric == "precomputed":
+            if self._on_distances:
                 gaps, hosts = nearest(X[np.ix_(left, kept)], None, 1)
             else:
                 gaps, hosts = nearest(X[left], X[kept], 1)
@@ -99,7 +107,7 @@ def _graph(X: Matrix, precomputed: bool, neighbours: int) -> csr_array:
     return graph + graph.T
 
 
-def _partition(graph: csr_array, size: float) -> Indices:
+def _partition(graph: csr_array, size: int) -> Indices:
     """Bisect until no piece is larger than `size`. Every piece is connected."""
     pieces = np.empty(graph.shape[0], np.intp)
     waiting, names = [np.arange(len(pieces))], count()

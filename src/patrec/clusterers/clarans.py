@@ -37,7 +37,7 @@ class CLARANS(Clusterer):
 
     def _cluster(self, X: Matrix) -> Indices:
         def from_rows(rows: Indices) -> Matrix:
-            if self.metric == "precomputed":
+            if self._on_distances:
                 return X[rows]
             return distances(X[rows], X, self.metric, self.p)
 
@@ -45,7 +45,7 @@ class CLARANS(Clusterer):
         walks = (self._walk(from_rows, len(X), rng) for _ in range(self.n_init))
         best = min(walks, key=lambda medoids: medoids.cost)
         self.medoid_indices_, self.inertia_ = best.rows, best.cost
-        if self.metric != "precomputed":
+        if not self._on_distances:
             self.cluster_centers_ = X[best.rows]
         return best.labels
 

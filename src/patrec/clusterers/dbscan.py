@@ -1,20 +1,19 @@
 """DBSCAN."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field
-from sklearn import cluster
+from pydantic import Field, PositiveFloat
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import NOISE, Clusterer
-from patrec.clusterers.density_tree import FoundCount, largest
-from patrec.clusterers.nearest import EuclideanOrGiven
+from patrec.clusterers.density_tree import FoundCount, connected, largest
+from patrec.clusterers.nearest import EuclideanOrGiven, pairs_within
 from patrec.clusterers.reachability import MinSamples, Reachability, default_min_samples
 from patrec.distances import distances
 
-# scikit-learn lists every neighbourhood at once. The OPTICS ordering needs no such room.
+# Listing all the pairs of neighbours is quickest. The OPTICS ordering needs no such room.
 _MOST_NEIGHBOURS = 50_000_000
 
 
@@ -25,11 +24,11 @@ class DBSCAN(Clusterer):
     A core point has `min_samples` points within the radius (Ester, Kriegel, Sander & Xu 1996).
     """
 
-    takes_distances: ClassVar[bool] = True
+    takes_distances = True
 
     n_clusters: FoundCount = None
     eps: Annotated[
-        Annotated[float, Field(gt=0)] | None,
+        PositiveFloat | None,
         Field(description="The radius. By default, the one at which the clusters are largest."),
     ] = None
     min_samples: MinSamples = None
@@ -37,11 +36,11 @@ class DBSCAN(Clusterer):
 
     def _cluster(self, X: Matrix) -> Indices:
         self.min_samples_ = self.min_samples or default_min_samples(len(X))
-        precomputed = self.metric == "precomputed"
-        if self.eps and _pairs_within(X, precomputed, self.eps) < _MOST_NEIGHBOURS:
-            listed = cluster.DBSCAN(self.eps, min_samples=self.min_samples_, metric=self.metric)
-            labels = listed.fit_predict(X)
-            self.eps_, self.core_sample_indices_ = self.eps, listed.core_sample_indices_
+        precomputed = self._on_distances
+        if self.eps and _likely_pairs(X, precomputed, self.eps) < _MOST_NEIGHBOURS:
+            self.eps_ = self.eps
+            pairs = pairs_within(X, precomputed, self.eps)
+            labels, self.core_sample_indices_ = _from_pairs(len(X), pairs, self.min_samples_)
             return largest(labels, count=self.n_clusters)
         found = Reachability.of(X, precomputed, self.min_samples_, self.eps or np.inf)
         count, self.eps_ = self.n_clusters, self.eps or 0.0
@@ -56,11 +55,21 @@ class DBSCAN(Clusterer):
         return largest(_at_radius(found, self.eps_), count=count)
 
 
-def _pairs_within(X: Matrix, precomputed: bool, eps: float) -> float:
+def _likely_pairs(X: Matrix, precomputed: bool, eps: float) -> float:
     """An estimate, from a sample of the pairs."""
     rows, columns = np.random.default_rng(0).integers(len(X), size=(2, 200))
     gaps = X[np.ix_(rows, columns)] if precomputed else distances(X[rows], X[columns])
     return float((gaps <= eps).mean()) * len(X) ** 2
+
+
+def _from_pairs(samples: int, pairs: Indices, min_samples: int) -> tuple[Indices, Indices]:
+    """The labels and the core points. A border point joins the first cluster that reaches it."""
+    is_core = np.bincount(pairs.ravel(), minlength=samples) + 1 >= min_samples
+    first, second = is_core[pairs.T]
+    labels = np.where(is_core, connected(samples, pairs[first & second]), samples)
+    for border, core in (pairs[second > first].T, pairs[first > second].T[::-1]):
+        np.minimum.at(labels, border, labels[core])
+    return np.where(labels < samples, labels, NOISE), np.flatnonzero(is_core)
 
 
 def _at_radius(found: Reachability, eps: float) -> Indices:

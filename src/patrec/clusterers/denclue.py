@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from scipy.spatial import KDTree
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.clusterers.base import NOISE, Clusterer
 from patrec.clusterers.density_tree import DensityTree, FoundCount, connected, largest
-from patrec.clusterers.grid import Cells
+from patrec.clusterers.grid import Cells, middle
 from patrec.clusterers.influence import Influence
 from patrec.clusterers.nearest import in_use, nearest, spacing
 
@@ -26,11 +26,11 @@ class DENCLUE(Clusterer):
 
     n_clusters: FoundCount = None
     bandwidth: Annotated[
-        Annotated[float, Field(gt=0)] | None,
+        PositiveFloat | None,
         Field(description="The Gaussians' σ. By default, from the spacing of the samples."),
     ] = None
     min_density: Annotated[
-        Annotated[float, Field(gt=0)] | None,
+        PositiveFloat | None,
         Field(description="ξ, the density of a peak or path that counts. A lone sample has 1."),
     ] = None
 
@@ -38,7 +38,7 @@ class DENCLUE(Clusterer):
         # Many samples can afford more smoothing, which also leaves fewer cubes.
         share = 0.3 * max(1, len(X) / 2000) ** (1 / 7)
         self.bandwidth_ = self.bandwidth or share * spacing(X)
-        origin = np.median(X[:: len(X) // 5000 + 1], axis=0)
+        origin = middle(X)
         scaled = (X - origin) / self.bandwidth_
         # The samples in a cube one bandwidth wide act, and climb, as one.
         cubes = Cells.of(scaled)

@@ -7,7 +7,7 @@ This tree turns either into a count of clusters and a threshold, where the user 
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -16,7 +16,7 @@ from patrec.clusterers.base import NOISE
 from patrec.compiled import kernel
 
 FoundCount = Annotated[
-    Annotated[int, Field(ge=1)] | None,
+    PositiveInt | None,
     Field(description="How many clusters. By default, as many as stand out."),
 ]
 # The outskirts of a cluster are noise below this share of its median density.

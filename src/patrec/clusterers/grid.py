@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from scipy.spatial import KDTree
 
 from patrec.arrays import Indices, Matrix, Vector
@@ -15,11 +15,11 @@ from patrec.clusterers.nearest import in_use, spacing
 from patrec.errors import InputError
 
 CellSize = Annotated[
-    Annotated[float, Field(gt=0)] | None,
+    PositiveFloat | None,
     Field(description="A cell's side, in the data's units. By default, the best of several."),
 ]
 Threshold = Annotated[
-    Annotated[float, Field(gt=0)] | None,
+    PositiveFloat | None,
     Field(description="The samples per cell that make it dense. By default, from the data."),
 ]
 # A cell has 3^d - 1 neighbours, and beyond this nearly all of them are empty.
@@ -113,12 +113,17 @@ def best_grid(
     return best, level, count
 
 
+def middle(X: Matrix) -> Vector:
+    """A place among the samples, which wild values do not move."""
+    return np.median(X[:: len(X) // 5000 + 1], axis=0)
+
+
 def grid_axes(X: Matrix, method: str) -> tuple[Matrix, Vector, Matrix]:
     """Coordinates from an origin among the samples, that origin, and the axes as rows.
 
     The axes are the columns, or the leading principal axes where the columns are too many.
     """
-    origin = np.median(X[:: len(X) // 5000 + 1], axis=0)
+    origin = middle(X)
     if X.shape[1] <= _MOST_AXES:
         return np.subtract(X, origin, order="F"), origin, np.eye(X.shape[1])
     _, spreads, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)

@@ -80,7 +80,7 @@ class Hierarchical(Clusterer):
         if metric == "precomputed":
             return linkage(squareform(X, checks=False), self.linkage)
         # SciPy works on a copy of the distances.
-        refuse_too_many_pairs(f"{self.linkage} linkage", len(X), _INSTEAD, square=True)
+        refuse_too_many_pairs(f"{self.linkage} linkage", len(X), _INSTEAD)
         power = {"p": self.p} if metric == "minkowski" else {}
         return linkage(pdist(X, metric, **power), self.linkage)
 

@@ -10,9 +10,9 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.centres.lloyd import lloyd, squared_errors
+from patrec.centres.seeding import spread_seeds, squared_costs
 from patrec.clusterers.base import Clusterer, Count
-from patrec.clusterers.lloyd import lloyd, squared_errors
-from patrec.clusterers.seeding import spread_seeds
 from patrec.distances import Power, distances
 from patrec.options import Seed
 
@@ -74,12 +74,7 @@ class KMeans(TransformerMixin, Clusterer):
         return best
 
     def _costs_from(self, X: Matrix) -> Callable[[Indices], Matrix]:
-        if self._power != 2:
-            return lambda rows: self._costs(X[rows], X)
-        norms, ones = np.einsum("ij,ij->i", X, X), np.ones(len(X))
-        # |x − y|² is the product of (x, |x|², 1) and (−2y, 1, |y|²).
-        left, right = np.column_stack([X, norms, ones]), np.vstack([-2 * X.T, ones, norms])
-        return lambda rows: left[rows] @ right
+        return squared_costs(X) if self._power == 2 else lambda rows: self._costs(X[rows], X)
 
     def _costs(self, A: Matrix, B: Matrix) -> Matrix:
         return distances(A, B, self.metric, self.p) ** self._power

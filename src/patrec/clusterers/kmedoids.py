@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.centres.seeding import spread_seeds
 from patrec.clusterers.base import Clusterer, Count, Metric
 from patrec.clusterers.medoid_swaps import Medoids
 from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
-from patrec.clusterers.seeding import spread_seeds
 from patrec.distances import Power
 from patrec.options import Seed
 
@@ -28,12 +28,12 @@ class KMedoids(Clusterer):
     random_state: Seed = None
 
     def _cluster(self, X: Matrix) -> Indices:
-        if self.metric != "precomputed":
-            refuse_too_many_pairs("kmedoids", len(X), "clarans", square=True)
+        if not self._on_distances:
+            refuse_too_many_pairs("kmedoids", len(X), "clarans")
         D, rng = all_distances(X, self.metric, self.p), np.random.default_rng(self.random_state)
         best = min((self._search(D, rng) for _ in range(self.n_init)), key=lambda m: m.cost)
         self.medoid_indices_, self.inertia_ = best.rows, best.cost
-        if self.metric != "precomputed":
+        if not self._on_distances:
             self.cluster_centers_ = X[best.rows]
         return best.labels
 

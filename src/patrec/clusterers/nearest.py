@@ -42,6 +42,19 @@ def nearest(queries: Matrix, points: Matrix | None, count: int) -> tuple[Matrix,
     return gaps, positions
 
 
+def pairs_within(X: Matrix, are_distances: bool, radius: float) -> Indices:
+    """Shape (pairs, 2): each pair of samples at most so far apart, once."""
+    if not are_distances and X.shape[1] <= TREE_DIMENSIONS:
+        return KDTree(X, balanced_tree=False).query_pairs(radius, output_type="ndarray")
+    found = []
+    for rows in row_blocks(len(X), len(X) // 4):
+        later = slice(rows.start, None)
+        near = (X[rows, later] if are_distances else distances(X[rows], X[later])) <= radius
+        first, second = np.divmod(np.flatnonzero(near), near.shape[1])
+        found.append(rows.start + np.column_stack([first, second])[first < second])
+    return np.concatenate(found)
+
+
 def in_use(codes: Indices) -> tuple[Indices, Indices]:
     """The small whole numbers that occur, and each one's place among them, without a sort."""
     occurs = np.bincount(codes) > 0

@@ -1,10 +1,10 @@
 """OPTICS."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from sklearn.cluster import cluster_optics_xi
 
 from patrec.arrays import Indices, Matrix
@@ -21,12 +21,12 @@ class OPTICS(Clusterer):
     The plot is `reachability_[ordering_]` (Ankerst, Breunig, Kriegel & Sander 1999).
     """
 
-    takes_distances: ClassVar[bool] = True
+    takes_distances = True
 
     n_clusters: FoundCount = None
     min_samples: MinSamples = None
     max_eps: Annotated[
-        Annotated[float, Field(gt=0)] | None,
+        PositiveFloat | None,
         Field(description="The largest radius to look at. By default, any."),
     ] = None
     xi: Annotated[
@@ -37,7 +37,7 @@ class OPTICS(Clusterer):
 
     def _cluster(self, X: Matrix) -> Indices:
         self.min_samples_ = int(self.min_samples or default_min_samples(len(X)))
-        precomputed = self.metric == "precomputed"
+        precomputed = self._on_distances
         found = Reachability.of(X, precomputed, self.min_samples_, self.max_eps or np.inf)
         self.ordering_, self.reachability_ = found.ordering, found.reach
         self.core_distances_, self.predecessor_ = found.core, found.predecessor

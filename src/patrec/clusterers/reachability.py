@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from scipy.spatial import KDTree
 
 from patrec.arrays import Array, Indices, Matrix, Vector
@@ -13,7 +13,7 @@ from patrec.clusterers.nearest import TREE_DIMENSIONS, nearest
 from patrec.compiled import kernel
 
 MinSamples = Annotated[
-    Annotated[int, Field(ge=1)] | None,
+    PositiveInt | None,
     Field(description="The neighbours, itself included, that make a point a core point."),
 ]
 

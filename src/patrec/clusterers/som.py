@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.centres.lloyd import lloyd, squared_errors
 from patrec.clusterers.base import Clusterer
-from patrec.clusterers.lloyd import lloyd, squared_errors
 from patrec.clusterers.merges import cut_tree
 from patrec.clusterers.ward import ward_tree
 from patrec.errors import InputError

@@ -19,7 +19,7 @@ def spanning_tree(X: Matrix, metric: str = "euclidean", p: float = 2) -> tuple[I
         lengths = np.sqrt(squares)
     else:
         if metric != "precomputed":
-            refuse_too_many_pairs(f"the {metric} metric", n, "`euclidean`", square=True)
+            refuse_too_many_pairs(f"the {metric} metric", n, "`euclidean`")
         edges, lengths = _prim(np.require(all_distances(X, metric, p), requirements="W"), True)
     order = np.argsort(lengths, kind="stable")
     return edges[order], lengths[order]

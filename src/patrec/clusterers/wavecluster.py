@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 import pywt
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from patrec.arrays import Array, Indices, Matrix
 from patrec.clusterers.base import Clusterer
@@ -19,15 +19,10 @@ from patrec.clusterers.grid import (
     cell_sizes,
     grid_axes,
 )
-from patrec.errors import InputError, suggestion
+from patrec.errors import InputError
+from patrec.wavelets import Wavelet
 
 _MOST_CELLS = 1 << 23
-
-
-def _known(wavelet: str) -> str:
-    if wavelet not in (names := pywt.wavelist(kind="discrete")):
-        raise ValueError(f"there is no such wavelet. {suggestion(wavelet, names).rstrip('.')}")
-    return wavelet
 
 
 @dataclass(eq=False, repr=False)
@@ -41,9 +36,7 @@ class WaveCluster(Clusterer):
     n_clusters: FoundCount = None
     cell_size: CellSize = None
     min_density: Threshold = None
-    wavelet: Annotated[
-        str, AfterValidator(_known), Field(description="A discrete wavelet of PyWavelets.")
-    ] = "bior2.2"
+    wavelet: Wavelet = "bior2.2"
     levels: Annotated[
         int, Field(ge=1, le=6, description="How often the transform halves the grid.")
     ] = 1

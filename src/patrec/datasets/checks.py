@@ -5,19 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from patrec.arrays import Array, Indices, Matrix, Names
+from patrec.arrays import Array, Indices, Matrix, Names, distinct
 from patrec.datasets.dataset import Dataset, Note
 
 
 def row_identities(values: Matrix) -> Array | None:
-    """Equal for equal rows; None if the columns are so coarse that rows agree by chance."""
+    """A hash of each row; None if the columns are so coarse that rows agree by chance."""
+    import pandas as pd
+
     chance = len(values) ** 2 / 2
-    rows = np.ascontiguousarray(values + 0.0).view(f"V{values.itemsize * values.shape[1]}").ravel()
     for column in values.T:
         counts = np.unique(column, return_counts=True)[1]
         chance *= np.sum((counts / len(values)) ** 2)
         if chance < 0.02 * len(values):
-            return rows
+            # Adding 0 makes −0 equal to it.
+            return pd.util.hash_pandas_object(pd.DataFrame(values + 0.0), index=False).to_numpy()
     return None
 
 
@@ -58,8 +60,9 @@ def class_notes(data: Dataset) -> list[Note]:
     if data.labels is None:
         return []
     classes, labels = np.unique(data.labels, return_inverse=True)
-    pairs = np.unique(data.group_codes() * len(classes) + labels)
-    lone = classes[np.bincount(pairs % len(classes)) == 1]
+    groups, some = data.group_codes(), np.empty(len(classes), int)
+    some[labels] = groups
+    lone = classes[np.bincount(labels, groups != some[labels]) == 0]
     folded, counts = np.unique(np.char.lower(classes), return_counts=True)
     alike = classes[np.isin(np.char.lower(classes), folded[counts > 1])]
     notes = [
@@ -73,7 +76,7 @@ def column_notes(data: Dataset) -> list[Note]:
     """Point out missing cells, identifiers, and columns that give the label away."""
     missing, identifiers, telling = [], [], []
     labels = None if data.labels is None else np.unique(data.labels, return_inverse=True)[1]
-    for column, values in zip(data.columns, data.values.T):
+    for column, values in zip(data.columns, map(np.ascontiguousarray, data.values.T)):
         if gaps := np.count_nonzero(np.isnan(values)):
             missing.append(f"{column.name} ({gaps})")
         if is_identifier(column.name, values, is_text=column.categories is not None):
@@ -89,7 +92,7 @@ def column_notes(data: Dataset) -> list[Note]:
 
 
 def is_identifier(name: str, values: Array, is_text: bool) -> bool:
-    different = np.unique(values)
+    different = distinct(values)
     if len(different) < max(len(values), 8):
         return False
     named = re.search(r"(?i:^|[\W_])(?i:id|no|nr|number|index)\W*$|[a-z]I[Dd]$", name)
@@ -102,9 +105,18 @@ def is_identifier(name: str, values: Array, is_text: bool) -> bool:
 
 def _decides(values: Array, labels: Indices) -> bool:
     """Whether each value, or each of a few ranges, holds one class."""
-    different, codes = np.unique(values, return_inverse=True)
-    pure = len(np.unique(codes * (labels.max() + 1) + labels)) == len(different)
-    if not pure or labels.max() == 0 or len(values) < 10:
+    if labels.max() == 0 or len(values) < 10:
         return False
-    changes = np.count_nonzero(np.diff(labels[np.argsort(codes, kind="stable")]))
-    return bool(4 * len(different) <= len(values) or changes == labels.max())
+    values = np.nan_to_num(values, nan=np.inf)
+    if 4 * len(different := distinct(values)) <= len(values):
+        some = np.empty(len(different), int)
+        # Most columns fail on their first rows.
+        for count in (1000, None):
+            some[codes := np.searchsorted(different, values[:count])] = labels[:count]
+            if (some[codes] != labels[:count]).any():
+                return False
+        return True
+    lows, highs = np.full((2, labels.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(lows, labels, values)
+    np.maximum.at(highs, labels, values)
+    return bool((np.sort(highs)[:-1] < np.sort(lows)[1:]).all())

@@ -4,44 +4,55 @@ Samples in cluster -1 are left out.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.centres.lloyd import squared_errors
 from patrec.distances import distances, row_blocks
 
 
-def within_sum(X: Matrix, labels: Indices) -> float:
-    """The sum of squared distances to the clusters' means."""
-    return float(_spreads(X, labels)[2].sum())
+@dataclass
+class Spread:
+    """The clusters' means, and each clustered sample's cluster and squared distance to its mean."""
 
+    means: Matrix
+    members: Indices
+    squares: Vector
 
-def calinski_harabasz(X: Matrix, labels: Indices) -> float:
-    """Variance between the clusters over variance within them; higher is better."""
-    means, members, squares = _spreads(X, labels)
-    if not 1 < len(means) < len(members):
-        return np.nan
-    sizes = np.bincount(members)
-    between = sizes @ np.sum((means - sizes @ means / len(members)) ** 2, axis=1) / (len(means) - 1)
-    within = squares.sum() / (len(members) - len(means))
-    return float(between / within) if within else np.inf
+    @classmethod
+    def of(cls, X: Matrix, labels: Indices) -> Self:
+        indicator, members = _indicator(labels)
+        means = indicator @ X / np.bincount(members)[:, None]
+        clustered = np.ascontiguousarray(X if len(members) == len(X) else X[labels >= 0])
+        return cls(means, members, squared_errors(clustered, means, members))
 
+    def calinski_harabasz(self) -> float:
+        """Variance between the clusters over variance within them; higher is better."""
+        means, samples, sizes = self.means, len(self.members), np.bincount(self.members)
+        if not 1 < len(means) < samples:
+            return np.nan
+        between = sizes @ np.sum((means - sizes @ means / samples) ** 2, axis=1) / (len(means) - 1)
+        within = self.squares.sum() / (samples - len(means))
+        return float(between / within) if within else np.inf
 
-def davies_bouldin(X: Matrix, labels: Indices) -> float:
-    """The mean, over clusters, of the worst ratio of two radii to their gap; lower is better."""
-    means, members, squares = _spreads(X, labels)
-    if not 1 < len(means) < len(members):
-        return np.nan
-    radii, worst = np.bincount(members, np.sqrt(squares)) / np.bincount(members), []
-    for rows in row_blocks(len(means), len(means)):
-        gaps = distances(means[rows], means)
-        # Clusters with one centre, such as rings, are as bad as can be.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ratios = (radii[rows, None] + radii) / gaps
-        np.fill_diagonal(ratios[:, rows], 0)
-        worst.append(ratios.max(axis=1))
-    return float(np.concatenate(worst).mean())
+    def davies_bouldin(self) -> float:
+        """The mean of each cluster's worst ratio of two radii to their gap; lower is better."""
+        means, members, worst = self.means, self.members, []
+        if not 1 < len(means) < len(members):
+            return np.nan
+        radii = np.bincount(members, np.sqrt(self.squares)) / np.bincount(members)
+        for rows in row_blocks(len(means), len(means)):
+            gaps = distances(means[rows], means)
+            # Clusters with one centre, such as rings, are as bad as can be.
+            with np.errstate(divide="ignore", invalid="ignore"):
+                ratios = (radii[rows, None] + radii) / gaps
+            np.fill_diagonal(ratios[:, rows], 0)
+            worst.append(ratios.max(axis=1))
+        return float(np.concatenate(worst).mean())
 
 
 def silhouettes(X: Matrix, clusterings: Sequence[Indices], precomputed: bool = False) -> Vector:
@@ -72,18 +83,11 @@ def _silhouette(sums: Matrix, members: Indices) -> float:
     return float(np.where(sizes[members] > 1, widths, 0).mean())
 
 
-def _indicator(labels: Indices) -> tuple[csr_array, Indices]:
+def _indicator(labels: Indices) -> tuple[csc_array, Indices]:
     """A row for each cluster with ones at its samples, and each clustered sample's row."""
-    clustered = np.flatnonzero(labels >= 0)
-    rows = np.cumsum(np.bincount(labels[clustered], minlength=1) > 0) - 1
-    members = rows[labels[clustered]]
+    clustered = labels[labels >= 0]
+    rows = np.cumsum(np.bincount(clustered, minlength=1) > 0) - 1
+    members = rows[clustered]
     shape = rows[-1] + 1, len(labels)
-    return csr_array((np.ones(len(members)), (members, clustered)), shape), members
-
-
-def _spreads(X: Matrix, labels: Indices) -> tuple[Matrix, Indices, Vector]:
-    """The means, and each clustered sample's cluster and squared distance to its mean."""
-    indicator, members = _indicator(labels)
-    means = indicator @ X / np.bincount(members)[:, None]
-    offsets = (X if len(members) == len(X) else X[labels >= 0]) - means[members]
-    return means, members, np.einsum("ij,ij->i", offsets, offsets)
+    starts = np.append(0, np.cumsum(labels >= 0))
+    return csc_array((np.ones(len(members)), members, starts), shape), members

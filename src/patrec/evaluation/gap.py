@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.evaluation.compactness import within_sum
+from patrec.evaluation.compactness import Spread
 
 _REFERENCES = 30
 
@@ -37,7 +37,8 @@ def gap_statistic(
 
     def log_sums(points: Matrix) -> Vector:
         # Noise counts as a cluster, or calling more of it would always pay.
-        return np.log([within_sum(points, labels + 1) + floor for labels in clusterings(points)])
+        spreads = (Spread.of(points, labels + 1) for labels in clusterings(points))
+        return np.log([spread.squares.sum() + floor for spread in spreads])
 
     uniform = (rng.uniform(low, high, scores.shape) @ axes for _ in range(_REFERENCES))
     references = np.array([log_sums(points) for points in uniform])

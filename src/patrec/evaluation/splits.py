@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from patrec.arrays import Array, Flags, Indices
+from patrec.arrays import Array, Flags, Indices, distinct
 from patrec.errors import InputError
 
 
@@ -75,4 +75,4 @@ def first_groups(labels: Indices, groups: Indices, order: Indices, count: int | 
 def _memberships(labels: Indices, groups: Indices) -> tuple[Indices, Indices]:
     """Each pair of a group and a class that occurs."""
     width = labels.max() + 1
-    return np.divmod(np.unique(groups * width + labels), width)
+    return np.divmod(distinct(groups * width + labels), width)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 from sklearn.utils.validation import check_is_fitted
 
 from patrec import registry
@@ -30,7 +30,7 @@ class Combine(Descriptor):
         tuple[Any, ...], Field(min_length=2, description="Descriptors, written as in `features`.")
     ]
     weights: Annotated[
-        tuple[Annotated[float, Field(gt=0)], ...] | None,
+        tuple[PositiveFloat, ...] | None,
         Field(description="The say of each; else equal."),
     ] = None
 

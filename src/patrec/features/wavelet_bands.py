@@ -7,20 +7,15 @@ from typing import Annotated, Any
 
 import numpy as np
 import pywt
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from patrec.arrays import Matrix
 from patrec.features.base import Descriptor
 from patrec.features.lengths import bridged, lengths
+from patrec.wavelets import Wavelet
 
 # So many stay in the processor's cache.
 _BLOCK_VALUES = 1 << 16
-
-
-def _discrete(name: str) -> str:
-    if name not in pywt.wavelist(kind="discrete"):
-        raise ValueError("it should be a discrete wavelet of PyWavelets, such as haar, db4 or sym5")
-    return name
 
 
 @dataclass(eq=False, repr=False)
@@ -29,9 +24,7 @@ class WaveletBands(Descriptor):
 
     accepts = ("signals",)
 
-    wavelet: Annotated[
-        str, AfterValidator(_discrete), Field(description="A discrete wavelet of PyWavelets.")
-    ] = "db2"
+    wavelet: Wavelet = "db2"
     levels: Annotated[int, Field(ge=1, le=20, description="Detail bands, an octave each.")] = 5
     segments: Annotated[
         int, Field(ge=1, le=256, description="Equal stretches of time; 1 ignores time.")

@@ -115,17 +115,21 @@ class Learner:
         learner = self._with(tuned)
         fit, X = learner._fit(lesson)
         landmarks = Landmarks.choose(X, lesson.labels, fit.preparation.gives_distances)
+        priors = np.bincount(lesson.labels, minlength=lesson.classes) / len(lesson.labels)
+        if not rehearse:
+            nothing = Rehearsal(priors, *_nothing_held_out(lesson), np.empty(0))
+            return Trained(fit, used, 1.0, landmarks, nothing, tuned)
 
-        rows, scores = learner._held_out(lesson) if rehearse else _nothing_held_out(lesson)
+        rows, scores = learner._held_out(lesson)
         if hasattr(fit.estimator, "predict_proba"):
             sharpness = 1.0
         elif len(rows):
             sharpness = fit_sharpness(scores, lesson.labels[rows])
         else:
-            sharpness = fit_sharpness(fit.judge(X)[1], lesson.labels) if rehearse else 1.0
+            sharpness = fit_sharpness(fit.judge(X)[1], lesson.labels)
         judged = rows if len(rows) else np.flatnonzero(lesson.original)
         rehearsal = Rehearsal(
-            priors=np.bincount(lesson.labels, minlength=lesson.classes) / len(lesson.labels),
+            priors=priors,
             labels=lesson.labels[rows],
             posteriors=posteriors(scores, sharpness).astype(np.float32),
             novelty=landmarks.rehearse(X, lesson.groups, judged),

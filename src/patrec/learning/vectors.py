@@ -35,15 +35,17 @@ class Encoding:
             if len(codes) < len(values) or len(values) < 8:
                 categories += sorted(codes[common])
                 text += [column] * len(common)
-        numbers = part.values[:, ~is_text]
-        known = [column[~np.isnan(column)] for column in numbers.T]
-        medians = np.array([np.median(column) if len(column) else 0.0 for column in known])
-        return cls(np.flatnonzero(~is_text), medians, np.array(text, int), np.array(categories))
+        numeric = np.flatnonzero(~is_text)
+        medians = np.array([_median(part.values[:, column].copy()) for column in numeric])
+        return cls(numeric, medians, np.array(text, int), np.array(categories))
 
     def apply(self, values: Matrix) -> Matrix:
-        numbers = values[:, self.numeric]
-        filled = np.where(np.isnan(numbers), self.medians, numbers)
-        return np.hstack([filled, values[:, self.text] == self.categories])
+        numbers = values if len(self.numeric) == values.shape[1] else values[:, self.numeric]
+        if (gaps := np.isnan(numbers)).any():
+            numbers = np.where(gaps, self.medians, numbers)
+        if not len(self.text):
+            return numbers
+        return np.hstack([numbers, values[:, self.text] == self.categories])
 
 
 @dataclass
@@ -63,17 +65,18 @@ class VectorPreparation:
             X = X[:, kept]
         if scale == "none":
             return cls(encoding, kept, np.zeros(len(kept)), np.ones(len(kept)))
-        spread = _spreads(X, 1.0 if scale == "standard" else part.evening)
+        means, deviations = _moments(X)
+        spread = _spreads(deviations, len(X), 1.0 if scale == "standard" else part.evening)
         if scale == "auto" and encoding:
             # A rare category would be blown up by its tiny deviation.
             spread[kept >= len(encoding.numeric)] = 1.0
-        return cls(encoding, kept, X.mean(axis=0), spread)
+        return cls(encoding, kept, means, spread)
 
     def apply(self, values: Matrix) -> Matrix:
         X = self.encoding.apply(values) if self.encoding else values
-        return (
-            (X if len(self.kept) == X.shape[1] else X[:, self.kept]) - self.centre
-        ) / self.spread
+        X = (X if len(self.kept) == X.shape[1] else X[:, self.kept]) - self.centre
+        X /= self.spread
+        return X
 
 
 def fisher_ratios(X: Matrix, labels: Indices) -> Vector:
@@ -81,23 +84,37 @@ def fisher_ratios(X: Matrix, labels: Indices) -> Vector:
     members = np.unique(labels)[:, None] == labels
     means = members @ X / members.sum(axis=1, keepdims=True)
     within = np.mean((X - members.T @ means) ** 2, axis=0)
-    total = X.var(axis=0)
-    return np.where(_varies(X), (total - within) / (within + 1e-12 * total + 1e-300), 0)
+    total = _moments(X)[1] ** 2
+    return np.where(total > 0, (total - within) / (within + 1e-12 * total + 1e-300), 0)
 
 
-def _varies(X: Matrix) -> np.ndarray:
-    """False for a column whose spread is only rounding error."""
-    return X.std(axis=0) > 1e-12 * np.abs(X).max(axis=0)
+def _median(column: Vector) -> float:
+    """Of the known values, or 0. One partition is several times quicker than `np.median`'s two."""
+    if not len(known := column[~np.isnan(column)]):
+        return 0.0
+    known.partition(half := len(known) // 2)
+    return float(known[half] + known[: len(known) - half].max()) / 2
 
 
-def _spreads(X: Matrix, evening: float) -> Vector:
+def _moments(X: Matrix) -> tuple[Vector, Vector]:
+    """The means and the deviations. A deviation that is only rounding error is 0."""
+    means = np.einsum("ij->j", X) / len(X)
+    # A second look at the mean keeps the rounding of a long sum from passing for spread.
+    offsets = X - means
+    drift = np.einsum("ij->j", offsets) / len(X)
+    variances = np.einsum("ij,ij->j", offsets, offsets) / len(X) - drift**2
+    deviations = np.sqrt(np.maximum(variances, 0))
+    return means + drift, deviations * (deviations > 1e-12 * abs(means))
+
+
+def _spreads(deviations: Vector, samples: int, evening: float) -> Vector:
     """Divisors that leave a mean variance of 1: the deviations to the power `evening`."""
-    deviations, varies = X.std(axis=0), _varies(X)
+    varies = deviations > 0
     if not varies.any():
-        return np.ones(X.shape[1])
+        return np.ones(len(deviations))
     if evening == 1:
         return np.where(varies, deviations, 1.0)
     # Few samples make some deviations small by chance; the floor keeps those from blowing up.
-    floor = np.mean(deviations**2) / len(X)
+    floor = np.mean(deviations**2) / samples
     spread = (deviations**2 + floor) ** (evening / 2)
     return spread * np.sqrt(np.mean((deviations / spread) ** 2))

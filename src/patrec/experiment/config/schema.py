@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, NonNegativeFloat
 
 from patrec.experiment.config.document import as_list
 from patrec.options import STRICT_KEYS
@@ -12,7 +12,7 @@ T = TypeVar("T")
 Several = Annotated[list[T], BeforeValidator(as_list), Field(min_length=1)]
 # A component's name, or a mapping with `use` and options; checked against the component later.
 Entry = Any
-Levels = dict[str, Several[Annotated[float, Field(ge=0)]]]
+Levels = dict[str, Several[NonNegativeFloat]]
 
 
 class Keys(BaseModel):

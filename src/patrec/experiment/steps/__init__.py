@@ -17,7 +17,7 @@ from patrec.experiment.output import MESSAGES
 from patrec.experiment.plugins import load_plugins
 
 # These load little, so they need not wait for the warm process.
-_LIGHT = ("data", "report", "publish")
+_LIGHT = ("report", "publish")
 _FORCED = "PATREC_FORCED"
 
 

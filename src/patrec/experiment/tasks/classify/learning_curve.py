@@ -13,9 +13,12 @@ from patrec.report.learning_curve import LearningCurve
 from patrec.seeds import generator
 
 _MOST_DRAWS = 10
-_MOST_TESTED = 500
+# Or a fifth as many as are trained on, if that is more.
+_TESTED = 500
 # Draws are cut so that all of them together train on about this many samples.
 _SAMPLE_BUDGET = 2000
+# With more training samples than this, a second draw would tell little and cost much.
+_STEADY = 10_000
 
 
 def learning_curve(cache: Cache, cell: Cell) -> LearningCurve:
@@ -23,7 +26,8 @@ def learning_curve(cache: Cache, cell: Cell) -> LearningCurve:
     first = cache.splits[0].train
     most = int(groups_per_class(cache.labels[first], cache.groups[first]).max())
     sizes = sorted({-(-most // share) for share in (1, 2, 4, 8)})
-    draws = 1 if cell.slow else int(np.clip(_SAMPLE_BUDGET // len(first), 2, _MOST_DRAWS))
+    fewest = 1 if len(first) > _STEADY else 2
+    draws = 1 if cell.slow else int(np.clip(_SAMPLE_BUDGET // len(first), fewest, _MOST_DRAWS))
     counts, accuracies = [], []
     for size in sizes if len(sizes) > 1 else ():
         # A method may need more samples than the smallest sizes have.
@@ -38,7 +42,8 @@ def _trial(cache: Cache, cell: Cell, size: int, draw: int) -> tuple[float, float
     """The mean number of training specimens a class, and the accuracy."""
     experiment, split = cache.experiment, cache.splits[draw % len(cache.splits)]
     rng = generator(experiment.seed, "learning curve", draw)
-    test, train = rng.permutation(split.test)[:_MOST_TESTED], _fewer(cache, split, size, rng)
+    test = rng.permutation(split.test)[: max(_TESTED, len(split.train) // 5)]
+    train = _fewer(cache, split, size, rng)
     view = View.under(min(experiment.conditions, key=lambda condition: condition.level))
     trained = learner(cache, cell).train(lesson(cache, cell, train), rehearse=False)
     parts = cache.parts(cell.features, [view], test, cell.method.training_views, train)

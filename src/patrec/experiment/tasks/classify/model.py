@@ -36,8 +36,8 @@ def refit(
     tasks: dict[str, Task] = {_CURVE: lambda: learning_curve(cache, cell)}
     if not outside:
         tasks["saving the model"] = lambda: fit_model(cache, cell, threads).save(folder / _FILE)
-    ended = run_isolated(list(tasks.values()), 1, cache.experiment.time_limit)
-    outcomes = dict(zip(tasks, (outcome for _, outcome in ended), strict=True))
+    ended = dict(run_isolated(list(tasks.values()), threads, cache.experiment.time_limit))
+    outcomes = {task: ended[position] for position, task in enumerate(tasks)}
     failures = {task: str(each) for task, each in outcomes.items() if isinstance(each, Failure)}
     section = Section("", []) if _CURVE in failures else learning_section(outcomes[_CURVE])
     section.warnings += [f"{task.capitalize()} failed: {why}" for task, why in failures.items()]

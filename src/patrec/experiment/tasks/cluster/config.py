@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from sklearn.base import DensityMixin
 
 from patrec import registry
@@ -20,8 +20,8 @@ _OPEN = 10**9
 
 
 class Settings(SweepKeys):
-    n_clusters: Annotated[Several[Annotated[int, Field(ge=1)]], Field(max_length=200)] | None = (
-        Field(None, description="How many clusters, or a list to choose from; else up to 20.")
+    n_clusters: Annotated[Several[PositiveInt], Field(max_length=200)] | None = Field(
+        None, description="How many clusters, or a list to choose from; else up to 20."
     )
     criterion: Literal["separation", "silhouette", "calinski_harabasz", "davies_bouldin", "gap"] = (
         Field("separation", description="What chooses the number of clusters.")

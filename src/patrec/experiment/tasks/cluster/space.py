@@ -1,6 +1,6 @@
 """The usable samples as a method sees them: vectors, or the distances between them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -34,6 +34,8 @@ class Space:
     names: list[str]
     seed: int
     fit_on: int | None
+    # By the number of neighbours.
+    _links: dict[int, Links] = field(default_factory=dict)
 
     @classmethod
     def of(cls, cache: Cache, features: Features, scale: Scale, given_distances: bool) -> Self:
@@ -81,8 +83,10 @@ class Space:
     def leaks(self, labels: Indices, clusters: int) -> Vector:
         """Each cluster's leak, with few enough neighbours for this many clusters to hold them."""
         linked, copies, gaps, ends = self._neighbours
-        count = max(len(linked) // (2 * max(clusters, 1)), 2)
-        return Links.among(gaps[:, :count], ends[:, :count], copies).leaks(labels[linked])
+        count = min(max(len(linked) // (2 * max(clusters, 1)), 2), gaps.shape[1])
+        if count not in self._links:
+            self._links[count] = Links.among(gaps[:, :count], ends[:, :count], copies)
+        return self._links[count].leaks(labels[linked])
 
     @cached_property
     def plane(self) -> Plane:

@@ -9,7 +9,7 @@ import numpy as np
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import NOISE
 from patrec.errors import InputError
-from patrec.evaluation.compactness import calinski_harabasz, davies_bouldin, silhouettes
+from patrec.evaluation.compactness import Spread, silhouettes
 from patrec.evaluation.gap import gap_statistic
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import Cell, digest
@@ -107,8 +107,9 @@ def _scores(space: Space, labels: Indices) -> dict[str, Any]:
         # On the links of one cluster fewer, for the comparison with that count.
         scores["worst_leak_as_next"] = space.leaks(labels, found - 1).max()
     if not space.are_distances:
-        scores["calinski_harabasz"] = calinski_harabasz(space.values, labels)
-        scores["davies_bouldin"] = davies_bouldin(space.values, labels)
+        spread = Spread.of(space.values, labels)
+        scores["calinski_harabasz"] = spread.calinski_harabasz()
+        scores["davies_bouldin"] = spread.davies_bouldin()
     return scores
 
 

@@ -4,6 +4,8 @@ Each sample keeps an upper bound on the distance to its centre and a lower bound
 other. Only where the bounds cross are distances computed, so the result is Lloyd's own.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
@@ -17,16 +19,20 @@ def lloyd(X: Matrix, centres: Matrix, max_iter: int, tol: float) -> tuple[Indice
 
     It ends once the squared shifts add up to at most `tol`. A centre with no sample stays put.
     """
+    steps = enumerate(lloyd_steps(X, centres))
+    return next((labels, n) for n, (labels, moved) in steps if n == max_iter or moved <= tol)
+
+
+def lloyd_steps(X: Matrix, centres: Matrix) -> Iterator[tuple[Indices, float]]:
+    """Without end: the labels, and the sum of the squared shifts that brought the centres here."""
     labels = np.full(len(X), -1)
     upper, lower = np.full(len(X), np.inf), np.zeros(len(X))
     sums, counts = np.zeros_like(centres), np.zeros(len(centres))
-    shifts, norms = np.zeros(len(centres)), np.einsum("ij,ij->i", X, X)
-    steps, moved = 0, np.inf
+    shifts, norms, moved = np.zeros(len(centres)), np.einsum("ij,ij->i", X, X), np.inf
     while True:
         _reassign(X, norms, centres, shifts, labels, upper, lower, sums, counts)
-        if steps == max_iter or moved <= tol:
-            return labels, steps
-        steps, moved = steps + 1, _recentre(centres, sums, counts, shifts)
+        yield labels, moved
+        moved = _recentre(centres, sums, counts, shifts)
 
 
 @kernel

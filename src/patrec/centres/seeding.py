@@ -6,6 +6,7 @@ import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.compiled import kernel
+from patrec.distances import as_queries, as_references
 
 
 def spread_seeds(
@@ -19,6 +20,12 @@ def spread_seeds(
         trials = _drawn(least, chances)
         seeds[step] = trials[_keep_best(costs_from(trials), least)]
     return seeds
+
+
+def squared_costs(X: Matrix) -> Callable[[Indices], Matrix]:
+    """`costs_from` for the Euclidean distance. X is centred."""
+    left, right = as_queries(X), as_references(X)
+    return lambda rows: left[rows] @ right
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The k-means that clusterers and classifiers share."""

@@ -1,0 +1,29 @@
+"""What classifiers and clusterers have in common."""
+
+from typing import ClassVar
+
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+
+from patrec.arrays import Matrix
+from patrec.errors import InputError
+
+
+class Estimator(BaseEstimator):
+    # Whether it takes `metric="precomputed"`, with distances to the training samples as columns.
+    takes_distances: ClassVar[bool] = False
+    # Whether a cell is slow enough to deserve a job of its own.
+    slow: ClassVar[bool] = False
+
+    def _check_distances(self, X: Matrix) -> None:
+        if self._on_distances and X.shape[0] != X.shape[1]:
+            raise InputError(f"precomputed distances must be a square matrix, not {X.shape}.")
+
+    @property
+    def _on_distances(self) -> bool:
+        return getattr(self, "metric", None) == "precomputed"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self._on_distances
+        return tags
