@@ -1,6 +1,7 @@
 """Time each component beside its peer on one thread: `python -m benchmarks.speed_table [WORD]`."""
 
 import importlib
+import io
 import os
 import resource
 import sys
@@ -13,18 +14,26 @@ from pathlib import Path
 from patrec.experiment.warm import ONE_THREAD
 
 
+def processor_time():
+    """With that of the workers that a step has started and ended."""
+    workers = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + workers.ru_utime + workers.ru_stime
+
+
 def seconds(work):
     """The least processor time of two to six runs. The first compiles and takes up memory."""
     times = []
     while len(times) < 2 or (len(times) < 6 and sum(times[1:]) < 1):
-        started = time.process_time()
+        started = processor_time()
         work()
-        times.append(time.process_time() - started)
+        times.append(processor_time() - started)
     return min(times)
 
 
 def measure(area, position):
     warnings.simplefilter("ignore")
+    # What the steps tell their user.
+    sys.stderr = io.StringIO()
     case = importlib.import_module(area).CASES[position]
     ours, peer = case.prepare(case.size)
     own = seconds(ours)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.stages import described
+from benchmarks.running import described
 from patrec import registry
 from patrec.experiment.model import FORMAT
 from patrec.experiment.tasks.classify.model import fit_model

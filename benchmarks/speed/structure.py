@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pywt
 from numba import njit
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import StandardScaler
 
 import patrec
 from benchmarks.harness import Case
@@ -123,6 +125,26 @@ def bands(count):
     return lambda: descriptor.transform(signals), batched
 
 
+def stretching(count):
+    lengths = np.random.default_rng(0).integers(200, 257, count)
+    signals = np.where(np.arange(256) < lengths[:, None], walks(count, 256), np.nan)
+
+    def plain():
+        known = (signal[~np.isnan(signal)] for signal in signals)
+        return np.array(
+            [np.interp(np.linspace(0, len(k) - 1, 256), np.arange(len(k)), k) for k in known]
+        )
+
+    return lambda: patrec.create("raw").describe_signals(signals), plain
+
+
+def combining(count):
+    batch, names = masks(count), ["zernike", "fourier"]
+    union = make_pipeline(make_union(*map(patrec.create, names)), StandardScaler())
+    ours = patrec.create("combine", of=names)
+    return lambda: ours.fit_transform(batch), lambda: union.fit_transform(batch)
+
+
 @cache
 def storm():
     (scene,) = (source := patrec.create("storm")).load().values
@@ -164,6 +186,8 @@ CASES = [
     Case(
         "`read_head`", "NumPy, image by image", 1000, MASKS, against("read_head", plain_read_head)
     ),
+    Case("`combine`", "a `FeatureUnion` of the same two", 1000, MASKS, combining),
+    Case("`raw`", "NumPy, signal by signal", 2000, "signals of unequal length", stretching),
     Case("`dtw`", LOOP, 2500, "pairs of 200 values", dtw),
     Case("`wavelet_bands`", "PyWavelets, batched", 2000, "signals of 256 values", bands),
     Case("`locate`", "OpenCV", 5, "scenes of 913²", locating),

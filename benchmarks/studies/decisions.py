@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtr
 
 from benchmarks.harness import public_data
-from benchmarks.stages import run
+from benchmarks.running import run
 
 LINE = {"use": "gaussians", "means": {"a": -1, "b": 1}}
 CAP = {"class": "a", "at_most": 0.05}

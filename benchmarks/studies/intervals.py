@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.stages import evaluated
+from benchmarks.running import evaluated
 from patrec.experiment.tasks.classify.model import fit_model
 
 CLASSES, COLUMNS = 8, 6

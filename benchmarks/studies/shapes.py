@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 import patrec
 from benchmarks.harness import public_data
-from benchmarks.stages import run
+from benchmarks.running import run
 from patrec.datasets.image_file import read_image
 from patrec.datasets.tanks import draw_tank
 from patrec.imaging.grey import as_float, on_canvas

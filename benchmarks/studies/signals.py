@@ -5,7 +5,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import public_data
-from benchmarks.stages import evaluated
+from benchmarks.running import evaluated
 
 UCR = """
 experiments:

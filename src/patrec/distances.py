@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from scipy.spatial.distance import cdist
 
 from patrec.arrays import Matrix, Vector
 
@@ -42,8 +43,6 @@ def distances(A: Matrix, B: Matrix, metric: str = "euclidean", p: float = 2) -> 
     if metric == "euclidean":
         squares = squared_distances(A, B)
         return np.sqrt(squares, out=squares)
-    from scipy.spatial.distance import cdist
-
     return cdist(A, B, metric, **({"p": p} if metric == "minkowski" else {}))
 
 

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from shapes import L, T, polygon
 
-from benchmarks.stages import described, evaluated
+from benchmarks.running import described, evaluated
 from patrec.experiment.inspection import image_notes
 from patrec.experiment.tasks.classify.train import lesson
 from patrec.learning.inputs import Part

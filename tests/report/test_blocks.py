@@ -5,7 +5,7 @@ import numpy as np
 from patrec.report.blocks import Failure, Number, Section, Table
 from patrec.report.latex import latex
 from patrec.report.page import render_section
-from patrec.report.scores import score_table
+from patrec.report.scores import entry, score_table
 from patrec.report.style import method_colour, method_styles, new_figure
 from patrec.report.svg import svg
 
@@ -15,8 +15,6 @@ SCORES = {
     "chosen": ["svm", None, None],
     "status": ["ok", "ok", "it ran out of memory"],
     "accuracy": [0.9, 0.925, None],
-    "accuracy_low": [0.8, 0.85, None],
-    "accuracy_high": [0.95, 0.99, None],
     "unused": [None, None, None],
 }
 
@@ -25,20 +23,26 @@ def texts(figure):
     return [node.text for node in ElementTree.fromstring(svg(figure)).findall(".//{*}text")]
 
 
-def test_a_score_table_folds_intervals_choices_and_failures_into_its_rows():
-    table = score_table(SCORES)
+def test_a_score_table_folds_choices_and_failures_into_its_rows():
+    table = score_table(SCORES, "")
 
     assert table.header == ["features", "method", "accuracy (%)"]
-    assert table.rows[0] == ["hu", "selected: svm", Number(0.9, "90.0", "80.0–95.0", 0.9)]
+    assert table.rows[0] == ["hu", "selected: svm", Number(0.9, "90.0", "", 0.9)]
     assert table.rows[2] == ["hu", "bp", Failure("it ran out of memory")]
     assert table.marked == [0]
 
 
 def test_a_failed_row_reaches_the_overview_and_the_table_is_saved_as_latex(tmp_path):
-    section = render_section(Section("", [score_table(SCORES)]), tmp_path)
+    section = render_section(Section("", [score_table(SCORES, "")]), tmp_path)
 
     assert section.failures == ["bp on hu failed: it ran out of memory"]
-    assert r"hu & svm & 92.5 {\scriptsize (85.0--99.0)} \\" in (tmp_path / "scores.tex").read_text()
+    assert r"hu & svm & 92.5 \\" in (tmp_path / "scores.tex").read_text()
+
+
+def test_latex_sets_an_interval_small():
+    table = Table("", "", ["accuracy"], [[entry(0.925, 0.85, 0.99, percent=True)]])
+
+    assert r"92.5 {\scriptsize (85.0--99.0)} \\" in latex(table)
 
 
 def test_latex_escapes_every_special_character():

@@ -3,15 +3,13 @@
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.clusterers.density_tree import connected
 from patrec.clusterers.kd_boxes import kd_tree
 from patrec.compiled import kernel
 
 
 def boruvka(X: Matrix) -> tuple[Indices, Vector]:
     """In each round, every part of the forest takes its shortest edge to another."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     order, starts, low, high = kd_tree(X)
     X, n = X[order], len(X)
     parts, count, edges = np.arange(n), n, []
@@ -20,8 +18,8 @@ def boruvka(X: Matrix) -> tuple[Indices, Vector]:
     while count > 1:
         ends = _shortest_exits(X, starts, low, high, parts, count, nearest, squares)
         own, other = np.arange(count), parts[nearest[ends]]
-        graph = coo_array((np.ones(count), (own, other)), (count, count))
-        count, merged = connected_components(graph, directed=False)
+        merged = connected(count, np.column_stack([own, other]))
+        count = int(merged.max()) + 1
         # The exits of each merged part hold one cycle, of equal lengths. One of them is dropped.
         on_cycle = other
         for _ in range(len(other).bit_length()):

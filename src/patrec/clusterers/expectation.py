@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from patrec.arrays import Array, Indices, Matrix, Vector
 from patrec.compiled import kernel
@@ -23,8 +24,6 @@ def fit_mixture(
 
     `columns` holds z-scores, with a row for each column of the data. `start` is a partition.
     """
-    from scipy.linalg.lapack import dtrtri
-
     (width, n), count = columns.shape, start.max() + 1
     memberships = (np.arange(count)[:, None] == start).astype(float)
     means = memberships @ columns.T / memberships.sum(axis=1, keepdims=True)

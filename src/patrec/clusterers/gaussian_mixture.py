@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from sklearn.utils.extmath import randomized_svd
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
@@ -69,8 +70,6 @@ class GaussianMixture(Clusterer):
     def _reduced(self, X: Matrix) -> Matrix:
         if self.dimensions is None or X.shape[1] <= self.dimensions:
             return X
-        from sklearn.utils.extmath import randomized_svd
-
         scores, sizes, _ = randomized_svd(X - X.mean(axis=0), self.dimensions, random_state=0)
         # Z-scores would blow up a component that is only rounding error.
         return np.ascontiguousarray((scores * sizes)[:, sizes >= 1e-9 * sizes[0]])

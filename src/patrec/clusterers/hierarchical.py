@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
@@ -52,8 +54,6 @@ class Hierarchical(Clusterer):
         """The labels that the fitted tree gives for another `n_clusters`."""
         if self.distance_threshold is None or not len(self.linkage_):
             return cut_tree(self.linkage_, n_clusters)
-        from scipy.cluster.hierarchy import fcluster
-
         return numbered(fcluster(self.linkage_, self.distance_threshold, "distance"))
 
     def _cluster(self, X: Matrix) -> Indices:
@@ -73,9 +73,6 @@ class Hierarchical(Clusterer):
                     f"samples, not {len(X):,}. Use {_INSTEAD} instead."
                 )
             return ward_tree(X)
-
-        from scipy.cluster.hierarchy import linkage
-        from scipy.spatial.distance import pdist, squareform
 
         if metric == "precomputed":
             return linkage(squareform(X, checks=False), self.linkage)

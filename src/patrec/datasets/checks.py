@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from patrec.arrays import Array, Indices, Matrix, Names, distinct
 from patrec.datasets.dataset import Dataset, Note
@@ -11,8 +12,6 @@ from patrec.datasets.dataset import Dataset, Note
 
 def row_identities(values: Matrix) -> Array | None:
     """A hash of each row; None if the columns are so coarse that rows agree by chance."""
-    import pandas as pd
-
     chance = len(values) ** 2 / 2
     for column in values.T:
         counts = np.unique(column, return_counts=True)[1]

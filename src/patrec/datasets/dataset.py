@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from patrec.arrays import Flags, Indices, Matrix, Names, Vector
-from patrec.errors import listing
+from patrec.errors import InputError, listing
 
 Kind = Literal["images", "table", "signals"]
 
@@ -108,6 +108,16 @@ class Source:
 
     def _load(self, request: Request) -> Dataset:
         raise NotImplementedError
+
+
+def as_rows(signals: Any) -> Matrix:
+    """From a list of signals, or anything shaped (n, length)."""
+    if len(getattr(signals, "shape", ())) == 2:
+        return np.asarray(signals, float)
+    if not len(signals) or any(np.ndim(signal) != 1 for signal in signals):
+        raise InputError("pass a list of signals, or an array of shape (n, length).")
+    width = max(map(len, signals))
+    return np.vstack([padded(np.asarray(signal, float)[None], width) for signal in signals])
 
 
 def padded(signals: Matrix, width: int) -> Matrix:

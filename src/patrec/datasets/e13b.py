@@ -16,6 +16,7 @@ from pydantic import Field
 
 from patrec.arrays import Flags, Image
 from patrec.datasets.dataset import Dataset, Kind, Request, Source
+from patrec.imaging.slit import waveforms
 from patrec.seeds import generator
 
 _SIZE = 56
@@ -48,9 +49,6 @@ class E13B(Source):
         samples = np.array([f"{name}/{n}" for name, n in prints])
         if self.as_ == "images":
             return Dataset("images", [255 - ink for ink in inks], labels, samples)
-        # It loads the compiler, which checking a config has no need of.
-        from patrec.imaging.slit import waveforms
-
         return Dataset("signals", waveforms(np.array(inks)) / 255, labels, samples)
 
 

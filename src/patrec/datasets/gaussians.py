@@ -88,21 +88,17 @@ class Gaussians(Source):
         """
         mixtures = [mixture.with_noise(noise) for mixture in self.mixtures()]
         normals = even_normals(count, len(noise))
-        points = np.vstack([mixture.placed(normals) for mixture in mixtures])
+        points = np.vstack([mixture.place(normals.copy()) for mixture in mixtures])
         labels = np.arange(len(mixtures)).repeat(count)
         return true_posteriors(mixtures, self.shares(), points), labels
 
     def _load(self, request: Request) -> Dataset:
-        counts = apportion(self.samples, self.shares())
-        drawn = [
-            mixture.placed(
-                generator(request.seed, name).standard_normal((count, mixture.means.shape[1]))
-            )
-            for name, mixture, count in zip(self.classes, self.mixtures(), counts)
-        ]
-        labels = np.repeat(self.classes, counts)
+        counts, mixtures = apportion(self.samples, self.shares()), self.mixtures()
+        values = np.empty((self.samples, mixtures[0].means.shape[1]))
+        for name, mixture, own in zip(self.classes, mixtures, np.split(values, counts.cumsum())):
+            mixture.place(generator(request.seed, name).standard_normal(out=own))
         order = generator(request.seed).permutation(self.samples)
-        return Dataset("table", np.vstack(drawn).take(order, axis=0), labels.take(order))
+        return Dataset("table", values.take(order, 0), np.repeat(self.classes, counts).take(order))
 
     def _check_names(self, option: str, given: dict[str, Any]) -> None:
         for name in given:

@@ -10,7 +10,7 @@ from PIL import ImageOps
 from patrec.arrays import Image
 from patrec.errors import InputError
 
-SUFFIXES = ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .pgm .pbm .ppm .pnm .webp".split()
+SUFFIXES = tuple(".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .pgm .pbm .ppm .pnm .webp".split())
 MOST_PIXELS = 120_000_000
 # Only these decoders see a file, whatever it holds: some others start outside programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")

@@ -82,22 +82,23 @@ class Images(Source):
         skipped: dict[str, list[str]] = defaultdict(list)
         names: list[str] = []
         for name in found:
-            is_image = Path(name).suffix.lower() in SUFFIXES and not is_hidden(name)
+            is_image = name.lower().endswith(SUFFIXES) and not is_hidden(name)
             (names if is_image else skipped["they are hidden or not images"]).append(name)
         if not names:
             raise InputError(f"{self.path} holds no images. It should be a folder of image files.")
 
         paths = {_printable(name): folder / name for name in names}
-        names, notes = list(paths), []
+        names = list(paths)
         labels = None if request.labels == "none" else self._labels(names, request)
         if labels is not None:
             reason = "`label` does not match them" if self.label else "they are in no class folder"
             skipped[reason] = [name for name in names if not labels[name]]
             names = [name for name in names if labels[name]]
-        for reason, files in skipped.items():
-            notes += [Note(f"Files skipped because {reason}", list(map(_printable, files)))] * bool(
-                files
-            )
+        notes = [
+            Note(f"Files skipped because {reason}", list(map(_printable, files)))
+            for reason, files in skipped.items()
+            if files
+        ]
         groups = None if labels is None else self._groups(names, labels, notes)
         return Dataset(
             "images",

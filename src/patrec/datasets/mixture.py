@@ -16,11 +16,13 @@ class Mixture:
     covariances: Array
     weights: Vector
 
-    def placed(self, normals: Matrix) -> Matrix:
-        """Standard normal rows, shared out among the peaks and moved to them."""
+    def place(self, normals: Matrix) -> Matrix:
+        """Share standard normal rows out among the peaks, and move them there in place."""
         parts = np.split(normals, np.cumsum(apportion(len(normals), self.weights))[:-1])
-        roots = np.linalg.cholesky(self.covariances)
-        return np.vstack([z @ root.T + mean for z, root, mean in zip(parts, roots, self.means)])
+        for part, root, mean in zip(parts, np.linalg.cholesky(self.covariances), self.means):
+            # By columns, since adding a short mean to each of many rows is slow.
+            np.add(root @ part.T, mean[:, None], out=part.T, order="C")
+        return normals
 
     def log_density(self, X: Matrix) -> Vector:
         total = np.full(len(X), -np.inf)

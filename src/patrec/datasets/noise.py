@@ -1,12 +1,14 @@
-"""Disturbances of raw samples. Checking a config imports this, so OpenCV loads only on use."""
+"""Disturbances of raw samples."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
+import cv2
 import numpy as np
 
 from patrec.arrays import Array, Image, Vector
 from patrec.datasets.dataset import Kind
+from patrec.imaging.staging import occluded, posed
 
 # At level 1: the largest change of size either way, and the largest shift as a share of the frame.
 _POSE_SCALE = 1.25
@@ -59,8 +61,6 @@ class Blur(Noise):
     highest_level = 100.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        import cv2
-
         return np.array([cv2.GaussianBlur(i, (0, 0), level) if level else i for i in batch])
 
 
@@ -72,8 +72,6 @@ class Occlusion(Noise):
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        from patrec.imaging.staging import occluded
-
         return np.array([occluded(image, level, rng.uniform(0, 360)) for image in batch])
 
 
@@ -85,8 +83,6 @@ class Pose(Noise):
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        from patrec.imaging.staging import posed
-
         def one(image: Image) -> Image:
             turn, size, *shift = level * rng.uniform(-1, 1, 4)
             pixels = _POSE_SHIFT * np.multiply(shift, image.shape[::-1])

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 from patrec import registry
 from patrec.arrays import Array, Matrix
 from patrec.errors import InputError
-from patrec.features.base import Descriptor, usable
+from patrec.experiment.describing import describe_all
+from patrec.features.base import Descriptor, usable, warned_of_unusable
 from patrec.learning.inputs import Part, usable_rows
 from patrec.learning.preparation import Preparation
 
@@ -40,18 +41,28 @@ class Combine(Descriptor):
         return list(zip(self.of, self.weights or [1.0] * len(self.of)))
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Matrix:
+        return warned_of_unusable(self._combined(self._fit(X)))
+
+    def describe(self, X: Any) -> Matrix:
+        check_is_fitted(self, "preparation_")
+        return self._combined(describe_all(self.descriptors_, X))
+
+    def _fit(self, X: Any) -> list[Array]:
         self.descriptors_ = [_built(entry).fit(X) for entry, _ in self.members()]
-        described = [descriptor.describe(X) for descriptor in self.descriptors_]
+        described = describe_all(self.descriptors_, X)
         self.usable_ = np.logical_and.reduce([usable(values) for values in described])
         if not self.usable_.any():
             raise InputError("none of the samples has a usable object.")
         self.references_ = [values[self.usable_] for values in described]
         self.preparation_ = Preparation.fit(self._parts(self.references_), None, "auto", None)
-        return self
+        return described
 
-    def describe(self, X: Any) -> Matrix:
-        check_is_fitted(self, "preparation_")
-        parts = self._parts([descriptor.describe(X) for descriptor in self.descriptors_])
+    def _combined(self, described: list[Array]) -> Matrix:
+        parts = self._parts(described)
         rows, combined = usable_rows(parts), self.preparation_.apply(parts)
         columns = np.ones(combined.shape[1], bool)
         if self.preparation_.gives_distances:

@@ -1,7 +1,6 @@
 """Describing raw samples in chunks, with noise and segmentation shared between descriptors."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from patrec import registry
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
 from patrec.datasets.dataset import Dataset
 from patrec.experiment.plan import Condition, View
+from patrec.experiment.threads import in_threads
 from patrec.imaging.grey import as_float
 from patrec.imaging.shapes import Shapes, segmented
 from patrec.seeds import generator
@@ -58,19 +58,19 @@ def describe_copy(
     """Each descriptor's descriptions of these rows, in one of the view's copies."""
     purpose = f"copy {copy}" if view.for_training else "test"
     samples = disturbed(data, rows, view.copies[copy], seed, purpose)
-    return describe_all(descriptors, samples, data.kind, len(data.columns))
+    return describe_all(descriptors, samples, len(data.columns) * (data.kind == "signals"))
 
 
-def describe_all(descriptors: Sequence[Any], samples: Any, kind: str, length: int) -> list[Array]:
-    """`length` is the longest training signal's."""
+def describe_all(descriptors: Sequence[Any], samples: Any, length: int = 0) -> list[Array]:
+    """For signals, `length` is the longest training signal's."""
     shapes: dict[str, list[Shapes]] = {}
-    found = []
+    found, are_images = [], np.ndim(next(iter(samples), 0)) == 2
     for descriptor in descriptors:
-        if kind == "images" and hasattr(descriptor, "describe_shapes"):
+        if are_images and hasattr(descriptor, "describe_shapes"):
             if descriptor.segment not in shapes:
                 shapes[descriptor.segment] = list(segmented(samples, descriptor.segment))
             described = descriptor.describe_shapes(shapes[descriptor.segment])
-        elif kind == "signals" and hasattr(descriptor, "describe_signals"):
+        elif length and hasattr(descriptor, "describe_signals"):
             described = descriptor.describe_signals(samples, length)
         else:
             described = np.asarray(descriptor.describe(samples))
@@ -90,6 +90,5 @@ def match(matcher: Any, queries: Array, references: Array, needed: Flags, thread
     def fill(block: Indices) -> None:
         found[block] = matcher.distances(queries[block], references, wanted[block])
 
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(fill, [rows[at : at + 64] for at in range(0, len(rows), 64)]))
+    list(in_threads(fill, [rows[at : at + 64] for at in range(0, len(rows), 64)], threads))
     return np.fmin(found, found.T) if mirrored else found

@@ -1,8 +1,8 @@
 """The saved model: the whole way from a raw sample to a decision."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from patrec.experiment.cache import as_part
 from patrec.experiment.describing import describe_all
 from patrec.experiment.new_data import as_dataset, raw_with_notes
 from patrec.experiment.plan import Described
+from patrec.experiment.threads import in_threads
 from patrec.learning.learner import Trained
 
 # Raise it whenever a stored record changes, and migrate the older trees in `_upgrade`.
@@ -63,16 +64,15 @@ class Model:
         step = min(step, 256) if any(part.gives_distances for part in self.descriptors) else step
         batches = np.split(np.arange(len(samples)), range(step, len(samples), step))
         answers: dict[str, list[Any]] = {"predicted": [], "confidence": [], "note": []}
-        with ThreadPoolExecutor(threads) as pool:
-            for found in pool.map(lambda rows: self._answer(samples, rows, descriptors), batches):
-                for column, values in zip(answers.values(), found):
-                    column += values.tolist()
-                progress(len(answers["note"]), len(samples))
+        for found in in_threads(partial(self._answer, samples, descriptors), batches, threads):
+            for column, values in zip(answers.values(), found):
+                column += values.tolist()
+            progress(len(answers["note"]), len(samples))
         return {"sample": samples.samples.tolist(), **answers}
 
-    def _answer(self, data: Dataset, rows: Indices, descriptors: list[Any]) -> list[Array]:
+    def _answer(self, data: Dataset, descriptors: list[Any], rows: Indices) -> list[Array]:
         raw, notes = raw_with_notes(data, rows)
-        described = describe_all(descriptors, raw, self.kind, len(self.columns))
+        described = describe_all(descriptors, raw, len(self.columns) * (self.kind == "signals"))
         parts = []
         for part, descriptor, known, values in zip(
             self.descriptors, descriptors, self.references, described

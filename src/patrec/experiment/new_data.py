@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from patrec import registry
 from patrec.arrays import Array, Indices, Vector
-from patrec.datasets.dataset import Column, Dataset, Request, padded
+from patrec.datasets.dataset import Column, Dataset, Request, as_rows, padded
 from patrec.datasets.images import ImageFiles
 from patrec.errors import InputError, suggestion
 from patrec.imaging.grey import on_canvas
@@ -31,7 +32,7 @@ def as_dataset(data: Any, kind: str, columns: list[Column], reading: dict[str, A
     elif kind == "images":
         found = _images(data, reading.get("size"))
     else:
-        found = _table(data, columns) if kind == "table" else _signals(data)
+        found = _table(data, columns) if kind == "table" else Dataset("signals", as_rows(data))
     if kind == "signals":
         found.values = padded(found.values, len(columns))
     return found
@@ -75,16 +76,7 @@ def _resizable(image: Any) -> Any:
     return image if image.dtype in (np.uint8, np.uint16) else image.astype(np.float32)
 
 
-def _signals(signals: Any) -> Dataset:
-    values = np.full((len(signals), max(map(np.size, np.asarray(signals, object)))), np.nan)
-    for row, signal in zip(values, np.asarray(signals, object)):
-        row[: np.size(signal)] = signal
-    return Dataset("signals", values)
-
-
 def _table(rows: Any, columns: list[Column]) -> Dataset:
-    import pandas as pd
-
     frame = pd.DataFrame(rows)
     names = [column.name for column in columns]
     if isinstance(frame.columns, pd.RangeIndex):

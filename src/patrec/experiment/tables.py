@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, Self, TextIO
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from patrec.arrays import Flags, Indices
 from patrec.experiment.files import replacing
@@ -88,9 +90,6 @@ def _cell(value: Any) -> Any:
 
 
 def _write_parquet(path: Path, columns: Mapping[str, Any]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     def text(column: Coded) -> Any:
         names, places = np.unique(np.array(column.names, str), return_inverse=True)
         return pa.DictionaryArray.from_arrays(

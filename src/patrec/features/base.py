@@ -42,10 +42,7 @@ class Descriptor(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Array:
         check_options(self)
-        described = self.describe(X)
-        if len(failed := np.flatnonzero(~usable(described))):
-            warnings.warn(f"No usable object in sample {listing(failed)}.", stacklevel=3)
-        return described
+        return warned_of_unusable(self.describe(X))
 
     def describe(self, X: Any) -> Array:
         raise NotImplementedError
@@ -132,3 +129,9 @@ class Matcher(Descriptor):
 
 def usable(described: Array) -> Flags:
     return np.asarray(~np.isnan(described.reshape(len(described), -1)).all(axis=1))
+
+
+def warned_of_unusable(described: Array) -> Array:
+    if len(failed := np.flatnonzero(~usable(described))):
+        warnings.warn(f"No usable object in sample {listing(failed)}.", stacklevel=4)
+    return described

@@ -5,21 +5,13 @@ from typing import Any
 import numpy as np
 
 from patrec.arrays import Indices, Matrix
-from patrec.errors import InputError
+from patrec.compiled import kernel
+from patrec.datasets.dataset import as_rows
 
 
 def bridged(signals: Any) -> Matrix:
     """Rows that end in NaN where they are short, with a straight line across each gap."""
-    if hasattr(signals, "shape") and len(signals.shape) == 2:
-        signals = np.asarray(signals, float)
-    if not len(signals) or np.ndim(signals[0]) != 1:
-        raise InputError("pass a list of signals, or an array of shape (n, length).")
-    if isinstance(signals, np.ndarray) and signals.ndim == 2:
-        rows = signals
-    else:
-        rows = np.full((len(signals), max(map(len, signals))), np.nan)
-        for row, signal in zip(rows, signals):
-            row[: len(signal)] = signal
+    rows = as_rows(signals)
     known = np.isfinite(rows)
     if not known.all():
         rows = np.where(known, rows, np.nan)
@@ -39,10 +31,18 @@ def lengths(rows: Matrix) -> Indices:
 def stretched(signals: Any, length: int = 0) -> Matrix:
     """Bridged signals, each resampled to `length` values, or else to fill its row."""
     rows = bridged(signals)
-    counts, length = lengths(rows), length or rows.shape[1]
-    room = (0, 0), (0, max(length - rows.shape[1], 0))
-    found = np.pad(rows[:, :length], room, constant_values=np.nan)
-    for at in np.flatnonzero((counts > 0) & (counts != length)):
-        times = np.linspace(0, counts[at] - 1, length)
-        found[at] = np.interp(times, np.arange(counts[at]), rows[at, : counts[at]])
+    return _stretch(
+        np.require(rows, requirements=["C", "W"]), lengths(rows), length or rows.shape[1]
+    )
+
+
+@kernel
+def _stretch(rows: Matrix, counts: Indices, length: int) -> Matrix:
+    found = np.full((len(rows), length), np.nan)
+    for at, count in enumerate(counts):
+        step = (count - 1) / max(length - 1, 1)
+        for place in range(length if count else 0):
+            before = min(int(place * step), count - 1)
+            rise = rows[at, min(before + 1, count - 1)] - rows[at, before]
+            found[at, place] = rows[at, before] + (place * step - before) * rise
     return found

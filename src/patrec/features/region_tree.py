@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import cv2
 import numpy as np
 from pydantic import Field
+from scipy.optimize import linear_sum_assignment
 
 from patrec.arrays import Array, Flags, Image, Matrix
 from patrec.features.base import ImageDescriptor, Matcher
@@ -54,8 +55,6 @@ def tree_distance(one: Tree, other: Tree) -> int:
     sizes = [1 + len(_depths(child)) for child in left + right]
     if not left or not right:
         return sum(sizes)
-    from scipy.optimize import linear_sum_assignment
-
     apart = np.add.outer(sizes[: len(left)], sizes[len(left) :])
     savings = apart - [[tree_distance(a, b) for b in right] for a in left]
     return int(sum(sizes) - savings[linear_sum_assignment(savings, maximize=True)].sum())

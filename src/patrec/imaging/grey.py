@@ -18,9 +18,10 @@ def rim(image: Image) -> Array:
 
     A tightly cropped object may cover most of the sides, but seldom the corners.
     """
-    sides = np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
-    corners = image[[0, 0, -1, -1], [0, -1, 0, -1]]
-    return np.concatenate([sides, corners.repeat(len(sides) // 4)])
+    height, width = image.shape
+    corners = image[:: height - 1 or 1, :: width - 1 or 1]
+    copies = corners.repeat((height + width) // 2 * 4 // corners.size)
+    return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1], copies])
 
 
 def resized(image: Image, factor: float) -> Image:

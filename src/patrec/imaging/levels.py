@@ -10,18 +10,25 @@ _BINS = 64
 _TWO_HUMPS = 0.72
 
 
-@kernel
 def noise_levels(grey: Image) -> tuple[float, float]:
     """The deviation of white noise, and the share of pixels that are lone outliers, like salt."""
+    twists, jumps = _twists_and_jumps(grey)
+    # In a tiny image every pixel is on an edge, and noise cannot be told from shape.
+    if (count := len(twists)) < 200:
+        return 0.0, 0.0
+    twists.sort()
+    deviation = (float(twists[(count - 1) // 2]) + float(twists[count // 2])) / 2 / 1.349
+    return deviation, np.count_nonzero(jumps > max(5 * deviation, 0.15 * twists[-1])) / count
+
+
+@kernel
+def _twists_and_jumps(grey: Image) -> tuple[Vector, Vector]:
     flat, width = grey.ravel(), grey.shape[1]
     stride = max(1, len(flat) // 900)
     # A stride with a factor in common with the width would visit only some columns.
     while np.gcd(stride, width) > 1:
         stride += 1
     places = np.arange(width + 1, len(flat) - width, stride)
-    # In a tiny image every pixel is on an edge, and noise cannot be told from shape.
-    if len(places) < 200:
-        return 0.0, 0.0
     twists, jumps = np.empty(len(places), np.float32), np.empty(len(places), np.float32)
     for i, at in enumerate(places):
         left, right = flat[at] - flat[at - 1], flat[at] - flat[at + 1]
@@ -30,9 +37,33 @@ def noise_levels(grey: Image) -> tuple[float, float]:
         # Slopes and upright edges leave no twist, and the few other edges do not move a median.
         twists[i] = abs(left + up - corner)
         jumps[i] = max(min(left, right, up, down, corner), -max(left, right, up, down, corner))
-    deviation = np.median(twists) / 1.349
-    salt = np.mean(jumps > max(5 * deviation, 0.15 * twists.max()))
-    return float(deviation), float(salt)
+    return twists, jumps
+
+
+def levelled_to(grey: Image, background: float, contrast: float) -> Image:
+    """With the background at 0 and the object at 1."""
+    return _rescaled(grey, np.float32(background), np.float32(1 / contrast))
+
+
+@kernel
+def _rescaled(grey: Image, origin: float, factor: float) -> Image:
+    return (grey - origin) * factor
+
+
+@kernel
+def side_means(ink: Image, inside: Image, fringed: Image) -> tuple[float, float, float]:
+    """The mean outside the mask `fringed`, the mean on the mask `inside`, and the area of that."""
+    outer = inner = outer_area = area = 0.0
+    for row in range(len(ink)):
+        # Single precision is enough for one row, and twice as quick.
+        off = on = off_count = on_count = np.float32(0)
+        for column in range(ink.shape[1]):
+            is_off, is_on = np.float32(fringed[row, column] == 0), np.float32(inside[row, column])
+            off, on = off + is_off * ink[row, column], on + is_on * ink[row, column]
+            off_count, on_count = off_count + is_off, on_count + is_on
+        outer, inner = outer + float(off), inner + float(on)
+        outer_area, area = outer_area + float(off_count), area + float(on_count)
+    return outer / max(outer_area, 1), inner / max(area, 1), area
 
 
 @kernel

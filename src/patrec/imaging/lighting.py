@@ -1,6 +1,7 @@
 """Evening out the light on an image's background."""
 
 from functools import cache
+from math import sqrt
 
 import cv2
 import numpy as np
@@ -20,7 +21,7 @@ def evenly_lit(grey: Image, noise: float) -> tuple[Image, float]:
         return grey, 0.0
     sample = grey[::step, ::step]
     cells = cv2.resize(sample, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA).ravel()
-    scatter = noise * _CELLS / np.sqrt(sample.size) + 1e-3 * np.ptp(cells)
+    scatter = noise * _CELLS / sqrt(sample.size) + 1e-3 * float(cells.max() - cells.min())
     unevenness = _spread(cells[_RIM])
     if unevenness <= 1.5 * scatter:
         return grey, 0.0

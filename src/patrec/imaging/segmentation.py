@@ -8,7 +8,14 @@ import numpy as np
 
 from patrec.arrays import Flags, Image
 from patrec.imaging.grey import as_float, reduced, rim
-from patrec.imaging.levels import histogram, noise_levels, sharpest_level, two_levels
+from patrec.imaging.levels import (
+    histogram,
+    levelled_to,
+    noise_levels,
+    sharpest_level,
+    side_means,
+    two_levels,
+)
 from patrec.imaging.lighting import evenly_lit
 from patrec.imaging.specks import without_specks
 
@@ -55,7 +62,7 @@ def find_object(grey: Image) -> Found:
     # So faint a mark is only what the model of the light missed.
     if abs(contrast) <= 0.08 * unevenness:
         return nothing
-    ink = _levelled(grey, background, contrast)
+    ink = levelled_to(grey, background, contrast)
     noise /= abs(contrast)
     return _in_noise(ink, noise) if noise > _RESIDUAL_NOISE else Found(_in_clear(ink))
 
@@ -103,12 +110,6 @@ def _has_light_rim(grey: Image, level: float) -> bool:
     return bool(2 * np.count_nonzero(border > level) > len(border))
 
 
-def _levelled(grey: Image, background: float, contrast: float) -> Image:
-    ink = grey - np.float32(background)
-    ink *= np.float32(1 / contrast)
-    return ink
-
-
 def _in_clear(ink: Image) -> Image:
     counts = histogram(ink, -0.1, 1.5)[0]
     return without_specks(ink, sharpest_level(counts, np.linspace(-0.1, 1.5, len(counts))))
@@ -123,8 +124,8 @@ def _in_noise(ink: Image, noise: float) -> Found:
     dark, light = _dark_and_light(_thinned(smooth, width))
     fill = without_specks(smooth, (dark + light) / 2, dark + 5 * unit / width)
     # The blurred fringe of the object is no background.
-    background = cv2.mean(ink, 1 - cv2.dilate(fill, np.ones((side, side), np.uint8)))[0]
-    contrast = cv2.mean(ink, fill)[0] - background
-    if contrast * sqrt(cv2.countNonZero(fill)) < _BEYOND_CHANCE * noise:
+    fringed = cv2.dilate(fill, np.ones((side, side), np.uint8))
+    background, level, area = side_means(ink, fill, fringed)
+    if (contrast := level - background) * sqrt(area) < _BEYOND_CHANCE * noise:
         return Found(np.zeros_like(fill))
-    return Found(fill, _levelled(ink, background, contrast))
+    return Found(fill, levelled_to(ink, background, contrast))

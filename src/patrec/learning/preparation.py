@@ -7,7 +7,8 @@ import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.distances import distances
-from patrec.learning.inputs import Part
+from patrec.errors import InputError
+from patrec.learning.inputs import Part, taken, usable_rows
 from patrec.learning.vectors import Scale, VectorPreparation
 
 
@@ -62,3 +63,12 @@ class Preparation:
             block = step.apply(part.values) if step else np.asarray(part.values, float)
             blocks.append(block if references is None else distances(block, references))
         return blocks
+
+
+def prepared_whole(parts: list[Part], scale: Scale) -> tuple[Indices, Matrix, bool]:
+    """For a task without splits: the usable samples, their matrix, and whether it is distances."""
+    if not len(used := np.flatnonzero(usable_rows(parts))):
+        raise InputError("no sample has a usable object.")
+    parts = taken(parts, used, used)
+    preparation = Preparation.fit(parts, None, scale, None)
+    return used, np.ascontiguousarray(preparation.apply(parts)), preparation.gives_distances

@@ -9,8 +9,8 @@ import numpy as np
 
 from patrec.report.blocks import Entry, Failure, Number, Table
 
-_PERCENT = ("accuracy", "accepted_accuracy", "coverage", "bullseye")
-_FOLDED = ("status", "level", "chosen")
+_PERCENT = ("accuracy", "bullseye")
+_FOLDED = ("status", "noise", "level", "chosen")
 _NAMES = {
     "rand_index": "Rand index",
     "adjusted_rand_index": "adjusted Rand index",
@@ -21,47 +21,32 @@ _NAMES = {
 
 
 def score_table(
-    scores: Mapping[str, Sequence[Any]],
-    caption: str = "",
-    percent: Sequence[str] = _PERCENT,
-    title: str = "Scores",
-    name: str = "scores",
+    scores: Mapping[str, Sequence[Any]], caption: str, title: str = "Scores", name: str = "scores"
 ) -> Table:
-    """From columns like those of scores.csv, with names first. Empty columns are left out.
+    """From the columns of a task without noise, with names first. Empty columns are left out.
 
-    `X_low` and `X_high` become the interval of `X`, a `status` other than `ok` ends its row, and
-    the row whose `method` is `selected` is emphasised and names what was `chosen`.
+    A `status` other than `ok` ends its row, and the row whose `method` is `selected` is emphasised
+    and names what was `chosen`.
     """
     rows = [dict(zip(scores, values)) for values in zip(*scores.values())]
     for row in rows:
-        if "level" in row:
-            row["noise"] = None if row["noise"] == "none" else condition(row["noise"], row["level"])
         if row.get("chosen"):
             row["method"] = f"{row['method']}: {row['chosen']}"
-    bounds = {f"{column}_{end}" for column in scores for end in ("low", "high")}
-    columns = [
-        column
-        for column in scores
-        if column not in (*_FOLDED, *bounds) and any(row[column] is not None for row in rows)
-    ]
+    columns = [c for c in scores if c not in _FOLDED and any(row[c] is not None for row in rows)]
     return Table(
         title,
         caption,
-        [_NAMES.get(c, c.replace("_", " ")) + " (%)" * (c in percent) for c in columns],
-        [_entries(row, columns, percent) for row in rows],
+        [_NAMES.get(c, c.replace("_", " ")) + " (%)" * (c in _PERCENT) for c in columns],
+        [_entries(row, columns) for row in rows],
         name,
-        [at for at, method in enumerate(scores.get("method", ())) if method == "selected"],
+        [at for at, method in enumerate(scores["method"]) if method == "selected"],
     )
 
 
-def _entries(row: dict[str, Any], columns: list[str], percent: Sequence[str]) -> list[Entry]:
-    if row.get("status", "ok") != "ok":
-        names = [column for column in columns if column in ("features", "method", "noise")]
-        return [*(entry(row[column]) for column in names), Failure(row["status"])]
-    return [
-        entry(row[column], row.get(f"{column}_low"), row.get(f"{column}_high"), column in percent)
-        for column in columns
-    ]
+def _entries(row: dict[str, Any], columns: list[str]) -> list[Entry]:
+    if row["status"] != "ok":
+        return [*(row[c] for c in columns if c in ("features", "method")), Failure(row["status"])]
+    return [entry(row[column], percent=column in _PERCENT) for column in columns]
 
 
 def entry(

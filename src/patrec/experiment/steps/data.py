@@ -1,7 +1,6 @@
 """Load an experiment's samples once, check them, and store them for the other steps."""
 
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from hashlib import sha1
 from pathlib import Path
@@ -22,6 +21,7 @@ from patrec.experiment import archive
 from patrec.experiment.files import replacing
 from patrec.experiment.image_store import StoredImages, entry, storable
 from patrec.experiment.plan import Experiment
+from patrec.experiment.threads import in_threads
 from patrec.seeds import derive_seed
 
 
@@ -125,18 +125,14 @@ def _write_images(data: Dataset, stream: BinaryIO, threads: int) -> tuple[Datase
         return image, f"{image.shape}{sha1(image.data, usedforsecurity=False).hexdigest()}"
 
     kept, index, identities, unreadable = [], [], [], []
-    with ThreadPoolExecutor(threads) as pool:
-        # A few at a time, or the decoded images would pile up ahead of the writing.
-        for start in range(0, len(data), 16 * threads):
-            rows = range(start, min(start + 16 * threads, len(data)))
-            for row, result in zip(rows, pool.map(read, rows)):
-                if isinstance(result, InputError):
-                    unreadable.append(f"{data.samples[row]} ({result})")
-                    continue
-                kept.append(row)
-                index.append(entry(result[0], stream.tell()))
-                identities.append(result[1])
-                stream.write(result[0].data)
+    for row, result in enumerate(in_threads(read, range(len(data)), threads)):
+        if isinstance(result, InputError):
+            unreadable.append(f"{data.samples[row]} ({result})")
+            continue
+        kept.append(row)
+        index.append(entry(result[0], stream.tell()))
+        identities.append(result[1])
+        stream.write(result[0].data)
     if not kept:
         raise InputError(f"no image could be read: {listing(unreadable, 3)}.")
     notes = [Note("Files skipped because they cannot be read", unreadable)] * bool(unreadable)

@@ -1,17 +1,16 @@
 """Fitting one cell on every split, and keeping what it says of the test samples."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from patrec.arrays import Array, Indices
-from patrec.evaluation.splits import Split
 from patrec.experiment.cache import Cache, save_array
 from patrec.experiment.plan import Cell, View
 from patrec.experiment.tasks.classify.records import POSTERIORS, CellRecord, Plane
+from patrec.experiment.threads import in_threads
 from patrec.learning.inputs import Part
 from patrec.learning.learner import Learner, Lesson, Trained
 from patrec.seeds import derive_seed
@@ -63,7 +62,8 @@ def train(cache: Cache, cell: Cell, threads: int) -> CellRecord:
         None,
     )
 
-    def run(number: int, split: Split) -> tuple[Any, dict[str, Any]]:
+    def run(number: int) -> tuple[Any, dict[str, Any]]:
+        split = cache.splits[number]
         taught = lesson(cache, cell, split.train)
         started = time.perf_counter()
         trained = replace(method, seed=derive_seed(method.seed, number)).train(taught)
@@ -85,11 +85,9 @@ def train(cache: Cache, cell: Cell, threads: int) -> CellRecord:
             record.plane = _plane(cache, trained, taught.parts)
         return trained.rehearsal, _fit_facts(trained, seconds)
 
-    with ThreadPoolExecutor(threads) as pool:
-        spread = pool.map if threads > 1 else map
-        for rehearsal, facts in spread(run, range(len(ends)), cache.splits):
-            record.rehearsals.append(rehearsal)
-            record.fits.append(facts)
+    for rehearsal, facts in in_threads(run, range(len(ends)), threads):
+        record.rehearsals.append(rehearsal)
+        record.fits.append(facts)
     save_array(cache.cell_path(cell, POSTERIORS), posteriors)
     return record
 

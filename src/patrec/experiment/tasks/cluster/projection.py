@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
 from patrec.arrays import Matrix, Vector
 
@@ -34,8 +35,6 @@ def principal_coordinates(distances: Matrix) -> Matrix:
 
 def _leading(matrix: Matrix) -> tuple[Vector, Matrix]:
     """The two largest singular values and their right vectors, near enough for a picture."""
-    from sklearn.utils.extmath import randomized_svd
-
     _, sizes, axes = randomized_svd(matrix, 2, random_state=0)
     missing = (0, 2 - len(sizes))
     return np.pad(sizes, missing), np.pad(axes.T, ((0, 0), missing))

@@ -14,8 +14,7 @@ from patrec.experiment.cache import Cache
 from patrec.experiment.plan import Features
 from patrec.experiment.tasks.cluster.projection import Projection, principal_coordinates
 from patrec.experiment.tasks.cluster.records import Plane
-from patrec.learning.inputs import taken, usable_rows
-from patrec.learning.preparation import Preparation
+from patrec.learning.preparation import prepared_whole
 from patrec.learning.vectors import Scale
 from patrec.seeds import generator
 
@@ -41,12 +40,8 @@ class Space:
     def of(cls, cache: Cache, features: Features, scale: Scale, given_distances: bool) -> Self:
         """With `given_distances`, a table is itself a matrix of distances."""
         parts = cache.whole(features)
-        if not len(used := np.flatnonzero(usable_rows(parts))):
-            raise InputError("no sample has a usable object.")
-        parts = taken(parts, used, used)
-        preparation = Preparation.fit(parts, None, scale, None)
-        values = np.ascontiguousarray(preparation.apply(parts))
-        if are_distances := preparation.gives_distances or given_distances:
+        used, values, are_distances = prepared_whole(parts, scale)
+        if are_distances := are_distances or given_distances:
             if values.shape[0] != values.shape[1]:
                 raise InputError(f"precomputed distances must be square, not {values.shape}.")
             values = (values + values.T) / 2

@@ -1,6 +1,5 @@
 """Searching all the scenes with one kind of correlation."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from patrec.errors import InputError
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import Cell
 from patrec.experiment.tasks.locate.records import Searched
+from patrec.experiment.threads import in_threads
 from patrec.imaging.search import Match, Search
 
 
@@ -24,8 +24,7 @@ def train(cache: Cache, cell: Cell, threads: int) -> Searched:
             return None
         return search.matches(scene, template)
 
-    with ThreadPoolExecutor(threads) as pool:
-        found = list(pool.map(find, range(len(data))))
+    found = list(in_threads(find, range(len(data)), threads))
     skipped = [name for name, each in zip(data.samples.tolist(), found) if each is None]
     if len(skipped) == len(data):
         raise InputError(

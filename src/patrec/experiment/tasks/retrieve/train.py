@@ -9,8 +9,7 @@ from patrec.evaluation.retrieval import NOBODY, depth, rankings
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import Cell
 from patrec.experiment.tasks.retrieve.config import RERANKED
-from patrec.learning.inputs import taken, usable_rows
-from patrec.learning.preparation import Preparation
+from patrec.learning.preparation import prepared_whole
 from patrec.learning.reranking import rerank
 from patrec.seeds import generator
 
@@ -21,13 +20,10 @@ def train(cache: Cache, cell: Cell, threads: int) -> Indices:
     """A row of samples for each sample, nearest first."""
     if len(cache.data) > MOST_SAMPLES:
         raise InputError(f"retrieval compares all pairs, of at most {MOST_SAMPLES:,} samples.")
-    parts = cache.whole(cell.features)
-    if len(used := np.flatnonzero(usable_rows(parts))) < 2:
+    used, X, are_distances = prepared_whole(cache.whole(cell.features), "auto")
+    if len(used) < 2:
         raise InputError("fewer than two samples are usable.")
-    parts = taken(parts, used, used)
-    preparation = Preparation.fit(parts, None, "auto", None)
-    X = preparation.apply(parts)
-    gaps = X if preparation.gives_distances else distances(X, X)
+    gaps = X if are_distances else distances(X, X)
     if cell.method.estimator.use == RERANKED:
         gaps = rerank(gaps, **cell.method.estimator.options)
     ranked = np.full((len(cache.data), depth(cache.data.labels)), NOBODY, np.int32)
