@@ -1,9 +1,9 @@
 """Writing columns as CSV or Parquet."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import isnan
 from pathlib import Path
 from typing import Any, Self, TextIO
@@ -15,8 +15,10 @@ import pyarrow.parquet as pq
 from patrec.arrays import Flags, Indices
 from patrec.experiment.files import replacing
 
-_FLOATS = float, np.floating
-_FORMULA = re.compile(r"\0\s*[=+@-]")
+_FIGURES = "%.12g"
+_FORMULA = re.compile(r"\s*[=+@-]")
+_QUOTED = re.compile(r'[",\r\n]')
+_NEEDS_CARE = re.compile(r'[=+@",\r\n-]')
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
@@ -62,31 +64,33 @@ def write_table(path: Path, columns: Mapping[str, Any]) -> None:
 
 
 def write_csv(stream: TextIO, columns: Mapping[str, Sequence[Any]]) -> None:
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(zip(*map(_cells, columns.values())))
+    """Joining the cells is several times quicker than the `csv` module."""
+    stream.write(",".join(map(_cell, columns)) + "\n")
+    lines = map(",".join, zip(*map(_cells, columns.values())))
+    while block := list(islice(lines, 10_000)):
+        stream.write("\n".join(block) + "\n")
 
 
-def _cells(column: Any) -> Iterable[Any]:
+def _cells(column: Any) -> Iterable[str]:
     values = column.tolist() if isinstance(column, np.ndarray) else column
     kinds = set(map(type, values))
-    # Most long columns need no change, which one search can tell.
-    if kinds <= {int} or (kinds == {str} and not _FORMULA.search("\0" + "\0".join(values))):
+    # Most long columns need no care, which one search can tell.
+    if kinds == {str} and not _NEEDS_CARE.search("\0".join(values)):
         return values
-    return map(_number if kinds == {float} else _cell, values)
+    if kinds == {float} and not isnan(sum(values)):
+        return map(_FIGURES.__mod__, values)
+    return map(_cell, values)
 
 
-def _number(value: Any) -> str:
-    return "" if isnan(value) else f"{value:.12g}"
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, _FLOATS):
-        return _number(value)
+def _cell(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if isnan(value) else _FIGURES % value
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
     # A spreadsheet would run such text as a formula; an apostrophe keeps it text.
-    if isinstance(value, str) and _FORMULA.match("\0" + value) and not _NUMBER.fullmatch(value):
-        return f"'{value}"
-    return value
+    if _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        value = f"'{value}"
+    return '"' + value.replace('"', '""') + '"' if _QUOTED.search(value) else value
 
 
 def _write_parquet(path: Path, columns: Mapping[str, Any]) -> None:

@@ -1,0 +1,18 @@
+import csv
+import io
+
+import numpy as np
+
+from patrec.experiment.tables import write_csv
+
+
+def test_any_cell_is_read_back_as_written_and_a_formula_stays_text():
+    names = ["plain", 'say "so"', "a,b", "two\nlines", "", "-3", " =1+1", "x-y"]
+    columns = {"a,name": names, "count": np.arange(8), "share": [0.1 + 0.2, None, *[np.nan] * 6]}
+
+    write_csv(stream := io.StringIO(newline=""), columns)
+    header, *rows = csv.reader(io.StringIO(stream.getvalue(), newline=""))
+
+    assert header == list(columns)
+    assert [row[0] for row in rows] == [*names[:6], "' =1+1", "x-y"]
+    assert [row[1:] for row in rows[:3]] == [["0", "0.3"], ["1", ""], ["2", ""]]
