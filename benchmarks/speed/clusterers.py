@@ -1,7 +1,7 @@
 """The partitioning, hierarchical and model clusterers, and the silhouette."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import fcluster
 from scipy.spatial.distance import cdist
 from sklearn import cluster, metrics, mixture
 from sklearn.datasets import make_blobs
@@ -68,11 +68,19 @@ def minisom(X):
 
 
 def tree(method):
-    return lambda X: fcluster(linkage(X, method), K, "maxclust")
+    def fit(X):
+        import fastcluster
+
+        quickest = fastcluster.linkage if method == "average" else fastcluster.linkage_vector
+        return fcluster(quickest(X, method), K, "maxclust")
+
+    return fit
 
 
-def single_linkage(X):
-    return cluster.AgglomerativeClustering(K, linkage="single").fit(X)
+def genie(X):
+    import genieclust
+
+    return genieclust.Genie(K).fit(X)
 
 
 def em(X):
@@ -90,9 +98,11 @@ CASES = [
     row("kmeans", "plain NumPy", medians, 10_000, 4, metric="cityblock"),
     row("kmedoids", "kmedoids", faster_pam, 4000, 16, grows=False, metric="precomputed"),
     row("clarans", "kmedoids", lambda X: faster_pam(cdist(X, X)), 4000, 16),
-    row("hierarchical", "SciPy", tree("ward"), 4000, 4, False, linkage="ward"),
-    row("hierarchical", "SciPy", tree("average"), 4000, 4, False, linkage="average"),
-    row("genie", "scikit-learn's single linkage", single_linkage, 10_000, 2),
+    row("hierarchical", "fastcluster", tree("ward"), 4000, 4, linkage="ward"),
+    row("hierarchical", "fastcluster", tree("average"), 4000, 4, False, linkage="average"),
+    row("hierarchical", "fastcluster", tree("single"), 4000, 4, linkage="single"),
+    row("genie", "genieclust", genie, 50_000, 2),
+    row("genie", "genieclust", genie, 5000, 16),
     row("gaussian_mixture", "scikit-learn", em, 20_000, 4),
     row("fuzzy_cmeans", "scikit-fuzzy", cmeans, 100_000, 16),
     row("som", "MiniSom", minisom, 10_000, 16),

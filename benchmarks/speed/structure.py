@@ -95,24 +95,14 @@ def strings(pairs):
     return lambda: matcher.distances(described), lambda: plain_edits(described)
 
 
-@njit(cache=True)
-def plain_dtw(signals):
-    found, row = np.empty((len(signals), len(signals))), np.empty(signals.shape[1] + 1)
-    for i, j in np.ndindex(found.shape):
-        row[0], row[1:] = 0, np.inf
-        for value in signals[i]:
-            corner, row[0] = row[0], np.inf
-            for x, other in enumerate(signals[j]):
-                best = min(corner, row[x + 1], row[x])
-                corner, row[x + 1] = row[x + 1], best + (value - other) ** 2
-        found[i, j] = np.sqrt(row[-1])
-    return found
-
-
 def dtw(pairs):
+    from dtaidistance.dtw import distance_matrix_fast
+
     signals, matcher = walks(round(pairs**0.5), 200), patrec.create("dtw")
-    plain_dtw(signals[:1])  # Compiles it.
-    return lambda: matcher.distances(matcher.transform(signals)), lambda: plain_dtw(signals)
+    return (
+        lambda: matcher.distances(matcher.transform(signals)),
+        lambda: distance_matrix_fast(signals, parallel=False),
+    )
 
 
 def bands(count):
@@ -188,7 +178,7 @@ CASES = [
     ),
     Case("`combine`", "a `FeatureUnion` of the same two", 1000, MASKS, combining),
     Case("`raw`", "NumPy, signal by signal", 2000, "signals of unequal length", stretching),
-    Case("`dtw`", LOOP, 2500, "pairs of 200 values", dtw),
+    Case("`dtw`", "dtaidistance", 2500, "pairs of 200 values", dtw),
     Case("`wavelet_bands`", "PyWavelets, batched", 2000, "signals of 256 values", bands),
     Case("`locate`", "OpenCV", 5, "scenes of 913²", locating),
     Case("`locate`, turning", "OpenCV with masks", 8, "angles on 913²", turning),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import cophenet, linkage
-from scipy.spatial.distance import pdist
+from scipy.cluster.hierarchy import cophenet, is_valid_linkage, linkage
+from scipy.spatial.distance import pdist, squareform
 
 import patrec
 from patrec.errors import InputError
@@ -55,3 +55,15 @@ def test_a_constant_or_repeated_column_does_not_upset_mahalanobis():
 def test_too_many_pairs_are_refused_and_another_method_named(method):
     with pytest.raises(InputError, match=r"100,000.*Use birch"):
         patrec.create("hierarchical", linkage=method).fit(np.zeros((100_000, 2)))
+
+
+@pytest.mark.parametrize("method", ["complete", "average", "centroid", "ward"])
+def test_copies_and_ties_in_given_distances_leave_a_sound_tree(method):
+    X = np.random.default_rng(0).integers(4, size=(700, 2))
+    given = squareform(pdist(X))
+
+    tree = patrec.create("hierarchical", linkage=method, metric="precomputed").fit(given).linkage_
+
+    assert is_valid_linkage(tree)
+    assert (np.count_nonzero(tree[:, 2]), tree[-1, 3]) == (15, 700)
+    assert np.array_equal(given, squareform(pdist(X)))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.clusterers.density_tree import connected
 from patrec.clusterers.kd_boxes import kd_tree
+from patrec.clusterers.nearest import in_use
 from patrec.compiled import kernel
 
 
@@ -12,23 +12,22 @@ def boruvka(X: Matrix) -> tuple[Indices, Vector]:
     """In each round, every part of the forest takes its shortest edge to another."""
     order, starts, low, high = kd_tree(X)
     X, n = X[order], len(X)
-    parts, count, edges = np.arange(n), n, []
+    parts: Indices = np.arange(n)
+    count, edges = n, []
     # Each point's nearest in another part, or -1, and a lower bound on its squared distance.
     nearest, squares = np.full(n, -1), np.zeros(n)
     while count > 1:
         ends = _shortest_exits(X, starts, low, high, parts, count, nearest, squares)
         own, other = np.arange(count), parts[nearest[ends]]
-        merged = connected(count, np.column_stack([own, other]))
-        count = int(merged.max()) + 1
-        # The exits of each merged part hold one cycle, of equal lengths. One of them is dropped.
-        on_cycle = other
-        for _ in range(len(other).bit_length()):
-            on_cycle = on_cycle[on_cycle]
-        dropped = np.empty(count, np.intp)
-        dropped[merged] = on_cycle
+        # The exits of each merged part lead to one cycle, of equal lengths. Its first is dropped.
+        ahead, first = other, own
+        for _ in range(count.bit_length()):
+            ahead, first = ahead[ahead], np.minimum(first, first[ahead])
+        dropped, merged = in_use(first[ahead])
+        count = len(dropped)
         ends = np.delete(ends, dropped)
         edges.append(np.column_stack([ends, nearest[ends]]))
-        parts = merged.astype(np.intp)[parts]
+        parts = merged[parts]
     pairs = np.concatenate(edges)
     return order[pairs], np.linalg.norm(X[pairs[:, 0]] - X[pairs[:, 1]], axis=1)
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import pdist, squareform
+from scipy.cluster.hierarchy import fcluster
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
+from patrec.clusterers.lance_williams import matrix_tree
 from patrec.clusterers.merges import cut_tree, linkage_of
-from patrec.clusterers.pairwise import refuse_too_many_pairs
+from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
 from patrec.clusterers.spanning_tree import spanning_tree
 from patrec.clusterers.ward import ward_tree
 from patrec.distances import Power
@@ -75,11 +75,9 @@ class Hierarchical(Clusterer):
             return ward_tree(X)
 
         if metric == "precomputed":
-            return linkage(squareform(X, checks=False), self.linkage)
-        # SciPy works on a copy of the distances.
+            return matrix_tree(np.abs(X + X.T) / 2, self.linkage)
         refuse_too_many_pairs(f"{self.linkage} linkage", len(X), _INSTEAD)
-        power = {"p": self.p} if metric == "minkowski" else {}
-        return linkage(pdist(X, metric, **power), self.linkage)
+        return matrix_tree(all_distances(X, metric, self.p), self.linkage)
 
 
 def _whitened(X: Matrix, decorrelate: bool) -> Matrix:

@@ -3,11 +3,14 @@
 import numpy as np
 
 from patrec.arrays import Matrix
-from patrec.distances import distances, row_blocks
+from patrec.compiled import kernel
+from patrec.distances import distances
 from patrec.errors import InputError
 
 # 4 GB as doubles. It is fixed, so that a config which runs on one machine runs on another.
 MOST_PAIRS = 500_000_000
+# With more columns, one matrix product is quicker than summing the squares.
+_MOST_SUMMED = 24
 
 
 def refuse_too_many_pairs(method: str, samples: int, instead: str) -> None:
@@ -24,10 +27,20 @@ def all_distances(X: Matrix, metric: str = "euclidean", p: float = 2) -> Matrix:
     """The square matrix of distances, which is X itself if `metric` is `precomputed`."""
     if metric == "precomputed":
         return X
-    # In many dimensions, one large matrix product beats staying in the cache.
-    if metric == "euclidean" and X.shape[1] > 32:
-        return distances(X, X)
-    square = np.empty((len(X), len(X)))
-    for rows in row_blocks(len(X), len(X)):
-        square[rows] = distances(X[rows], X, metric, p)
+    if metric != "euclidean" or X.shape[1] > _MOST_SUMMED:
+        return distances(X, X, metric, p)
+    _fill(square := np.empty((len(X), len(X))), X.T.copy())
     return square
+
+
+@kernel
+def _fill(square: Matrix, columns: Matrix) -> None:
+    for sample in range(len(square)):
+        row = square[sample]
+        row[:] = 0
+        for c in range(len(columns)):
+            column, own = columns[c], columns[c, sample]
+            for i in range(len(row)):
+                row[i] += (column[i] - own) ** 2
+        for i in range(len(row)):
+            row[i] = np.sqrt(row[i])
