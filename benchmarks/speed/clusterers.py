@@ -71,7 +71,9 @@ def tree(method):
     def fit(X):
         import fastcluster
 
-        quickest = fastcluster.linkage if method == "average" else fastcluster.linkage_vector
+        quickest = (
+            fastcluster.linkage if method in ("average", "complete") else fastcluster.linkage_vector
+        )
         return fcluster(quickest(X, method), K, "maxclust")
 
     return fit
@@ -100,7 +102,10 @@ CASES = [
     row("clarans", "kmedoids", lambda X: faster_pam(cdist(X, X)), 4000, 16),
     row("hierarchical", "fastcluster", tree("ward"), 4000, 4, linkage="ward"),
     row("hierarchical", "fastcluster", tree("average"), 4000, 4, False, linkage="average"),
+    row("hierarchical", "fastcluster", tree("complete"), 4000, 4, False, linkage="complete"),
     row("hierarchical", "fastcluster", tree("single"), 4000, 4, linkage="single"),
+    row("hierarchical", "fastcluster", tree("centroid"), 4000, 4, linkage="centroid"),
+    row("genie", "genieclust", genie, 10_000, 2),
     row("genie", "genieclust", genie, 50_000, 2),
     row("genie", "genieclust", genie, 5000, 16),
     row("gaussian_mixture", "scikit-learn", em, 20_000, 4),

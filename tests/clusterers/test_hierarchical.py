@@ -51,7 +51,7 @@ def test_a_constant_or_repeated_column_does_not_upset_mahalanobis():
     assert np.allclose(trees[0].linkage_[:, 2], trees[1].linkage_[:, 2])
 
 
-@pytest.mark.parametrize("method", ["average", "ward"])
+@pytest.mark.parametrize("method", ["average", "ward", "centroid"])
 def test_too_many_pairs_are_refused_and_another_method_named(method):
     with pytest.raises(InputError, match=r"100,000.*Use birch"):
         patrec.create("hierarchical", linkage=method).fit(np.zeros((100_000, 2)))
@@ -67,3 +67,29 @@ def test_copies_and_ties_in_given_distances_leave_a_sound_tree(method):
     assert is_valid_linkage(tree)
     assert (np.count_nonzero(tree[:, 2]), tree[-1, 3]) == (15, 700)
     assert np.array_equal(given, squareform(pdist(X)))
+
+
+@pytest.mark.parametrize("method", ["centroid", "ward"])
+def test_copies_and_ties_among_points_leave_a_sound_tree(method):
+    X = np.random.default_rng(0).integers(4, size=(700, 2))
+
+    tree = patrec.create("hierarchical", linkage=method).fit(X).linkage_
+
+    assert is_valid_linkage(tree)
+    assert (np.count_nonzero(tree[:, 2]), tree[-1, 3]) == (15, 700)
+
+
+@pytest.mark.parametrize("method", ["single", "average", "centroid", "ward"])
+def test_values_whose_squares_overflow_are_refused(method):
+    X = np.random.default_rng(0).random((500, 2)) * 1e200
+
+    with pytest.raises(InputError, match="too large"):
+        patrec.create("hierarchical", linkage=method).fit(X)
+
+
+@pytest.mark.parametrize("method", ["single", "average"])
+def test_powers_that_overflow_are_refused(method):
+    tree = patrec.create("hierarchical", linkage=method, metric="minkowski", p=50)
+
+    with pytest.raises(InputError, match="too large"):
+        tree.fit(np.array(EIGHT) * 1e10)

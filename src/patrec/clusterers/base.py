@@ -13,6 +13,7 @@ from patrec.estimator import Estimator
 from patrec.options import check_options
 
 NOISE = -1
+_LARGEST = 1e140
 Count = Annotated[int, Field(ge=1, description="How many clusters.")]
 Metric = Annotated[
     Literal["euclidean", "cityblock", "chebyshev", "minkowski", "precomputed"],
@@ -28,6 +29,8 @@ class Clusterer(ClusterMixin, Estimator):
         X = validate_data(self, X, dtype=np.float64, order="C")
         if (wanted := getattr(self, "n_clusters", None) or 1) > len(X):
             raise InputError(f"n_samples={len(X)} is too few for n_clusters={wanted}.")
+        if max(X.max(), -X.min()) > _LARGEST:
+            raise InputError(f"values beyond {_LARGEST:g} are too large to square. Scale the data.")
         self._check_distances(X)
         self.labels_ = np.asarray(self._cluster(X), np.intp)
         return self

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count
+from patrec.clusterers.centroids import ward_tree
 from patrec.clusterers.feature_tree import summarise
 from patrec.clusterers.merges import cut_tree
 from patrec.clusterers.nearest import in_use, nearest
-from patrec.clusterers.ward import ward_tree
 from patrec.errors import InputError
 
 

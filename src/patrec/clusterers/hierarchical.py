@@ -9,16 +9,17 @@ from scipy.cluster.hierarchy import fcluster
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
+from patrec.clusterers.centroids import centroid_tree, ward_tree
 from patrec.clusterers.lance_williams import matrix_tree
 from patrec.clusterers.merges import cut_tree, linkage_of
 from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
 from patrec.clusterers.spanning_tree import spanning_tree
-from patrec.clusterers.ward import ward_tree
 from patrec.distances import Power
 from patrec.errors import InputError
 
-# Ward's linkage holds no distances, but its time grows with their number.
-_MOST_FOR_WARD = 50_000
+# These hold no distances, but their time grows with the number of pairs.
+_BY_CENTROIDS = {"ward": ward_tree, "centroid": centroid_tree}
+_MOST_BY_CENTROIDS = 50_000
 _INSTEAD = "birch, genie or kmeans"
 
 
@@ -58,6 +59,8 @@ class Hierarchical(Clusterer):
 
     def _cluster(self, X: Matrix) -> Indices:
         self.linkage_ = self._tree(X) if len(X) > 1 else np.empty((0, 4))
+        if not np.isfinite(self.linkage_).all():
+            raise InputError("the distances are too large to compute. Scale the data.")
         return self.cut(self.n_clusters)
 
     def _tree(self, X: Matrix) -> Matrix:
@@ -66,13 +69,13 @@ class Hierarchical(Clusterer):
             X, metric = _whitened(X, decorrelate=metric == "mahalanobis"), "euclidean"
         if self.linkage == "single":
             return linkage_of(*spanning_tree(X, metric, self.p))
-        if self.linkage == "ward" and metric == "euclidean":
-            if len(X) > _MOST_FOR_WARD:
+        if self.linkage in _BY_CENTROIDS and metric == "euclidean":
+            if len(X) > _MOST_BY_CENTROIDS:
                 raise InputError(
-                    f"Ward's linkage compares all pairs, so it takes at most {_MOST_FOR_WARD:,} "
-                    f"samples, not {len(X):,}. Use {_INSTEAD} instead."
+                    f"{self.linkage} linkage compares all pairs, so it takes at most "
+                    f"{_MOST_BY_CENTROIDS:,} samples, not {len(X):,}. Use {_INSTEAD} instead."
                 )
-            return ward_tree(X)
+            return _BY_CENTROIDS[self.linkage](X)
 
         if metric == "precomputed":
             return matrix_tree(np.abs(X + X.T) / 2, self.linkage)

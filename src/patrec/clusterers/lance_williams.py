@@ -9,7 +9,6 @@ import numpy as np
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.clusterers.merges import linkage_of
 from patrec.compiled import kernel
-from patrec.errors import InputError
 
 _LINKAGES = ("complete", "average", "centroid", "ward")
 _COMPLETE, _AVERAGE, _CENTROID, _WARD = range(len(_LINKAGES))
@@ -22,8 +21,6 @@ def matrix_tree(distances: Matrix, linkage: str) -> Matrix:
         np.square(distances, out=distances)
     np.fill_diagonal(distances, np.inf)
     pairs, heights = _merge_all(distances, rule)
-    if not np.isfinite(heights).all():
-        raise InputError("the distances are too large to compute. Scale the data.")
     return linkage_of(pairs, np.sqrt(heights) if on_squares else heights)
 
 

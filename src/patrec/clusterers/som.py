@@ -9,8 +9,8 @@ from pydantic import Field
 from patrec.arrays import Indices, Matrix
 from patrec.centres.lloyd import lloyd, squared_errors
 from patrec.clusterers.base import Clusterer
+from patrec.clusterers.centroids import ward_tree
 from patrec.clusterers.merges import cut_tree
-from patrec.clusterers.ward import ward_tree
 from patrec.errors import InputError
 from patrec.options import Seed
 
