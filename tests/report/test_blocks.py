@@ -45,6 +45,12 @@ def test_latex_sets_an_interval_small():
     assert r"92.5 {\scriptsize (85.0--99.0)} \\" in latex(table)
 
 
+def test_latex_sets_a_minus_sign_that_pdflatex_knows():
+    assert r"$-$1.500 \\" in latex(
+        Table("", "", ["weight"], [[Number(-1.5, "\N{MINUS SIGN}1.500")]])
+    )
+
+
 def test_latex_escapes_every_special_character():
     rows = [["$a_b$ & 5% #1"], [r"\input{x}^~"], ["[1] <b> a--b"], ["坦克"]]
 

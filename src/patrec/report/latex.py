@@ -13,6 +13,7 @@ _ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "\N{MINUS SIGN}": "$-$",
         # After the `\\` that ends a row, either would be read as its argument.
         "[": "{[}",
         "*": "{*}",
