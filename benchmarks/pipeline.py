@@ -51,6 +51,11 @@ def timed(*command):
             peak = max([peak, *map(high_water, [process, *process.children(recursive=True)])])
 
 
+def best_of_five(*command):
+    """For runs so short that single timings scatter. The first may also compile."""
+    return min(timed(*command) for _ in range(5))
+
+
 def high_water(process):
     try:
         status = Path(f"/proc/{process.pid}/status").read_text()
@@ -104,8 +109,8 @@ def standard_config():
 
 def idle_rerun():
     timed(*PATREC, "run", ROOT / "config.yaml")
-    ours = min(timed(*PATREC, "run", ROOT / "config.yaml") for _ in range(5))
-    theirs = min(timed(sys.executable, "-m", "snakemake", "--version") for _ in range(5))
+    ours = best_of_five(*PATREC, "run", ROOT / "config.yaml")
+    theirs = best_of_five(sys.executable, "-m", "snakemake", "--version")
     return ours, "`snakemake --version`", theirs
 
 
@@ -128,10 +133,10 @@ model = QuadraticDiscriminantAnalysis().fit(*load_iris(return_X_y=True))
 shares = model.predict_proba(pd.read_csv("rows.csv").to_numpy())
 pd.DataFrame({"predicted": shares.argmax(1), "confidence": shares.max(1)}).to_csv("theirs.csv")
 """
-    ours = timed(
+    ours = best_of_five(
         *PATREC, "predict", "results/iris/model.patrec", "rows.csv", "--output", "ours.csv"
     )
-    return ours, "pandas and scikit-learn", timed(sys.executable, "-c", script)
+    return ours, "pandas and scikit-learn", best_of_five(sys.executable, "-c", script)
 
 
 RUNS = {
