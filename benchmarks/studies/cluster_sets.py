@@ -14,6 +14,10 @@ def benchmark():
         yield name, table.drop(columns="cluster").to_numpy(float), table.cluster.to_numpy(str)
 
 
+def cluster_count(labels):
+    return len(set(labels) - {"noise"})
+
+
 def real():
     for name in ("wine", "breast_cancer", "digits"):
         X, y = getattr(datasets, f"load_{name}")(return_X_y=True)

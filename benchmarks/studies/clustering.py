@@ -51,7 +51,7 @@ def main(flags):
     for title, (sets, scale) in COLLECTIONS.items():
         found = {}
         for name, X, labels in sets():
-            count = len(set(labels) - {"noise"})
+            count = cluster_sets.cluster_count(labels)
             table = scores(X, labels, scale=scale, n_clusters=None if "--open" in flags else count)
             found[name], best = table.adjusted_rand_index, table.loc["selected"]
             if "--each" in flags:

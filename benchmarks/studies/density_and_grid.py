@@ -12,6 +12,7 @@ from scipy.io import arff
 import patrec
 from benchmarks.harness import public_data
 from benchmarks.studies import cluster_sets
+from benchmarks.studies.cluster_sets import cluster_count
 from patrec.errors import InputError
 from patrec.evaluation.agreement import agreement
 
@@ -54,9 +55,7 @@ def fitted(method, X, **options):
 
 
 def score(labels, clusters):
-    """Over the points that are not noise. One that is wrongly called noise stands alone."""
-    alone = np.where(clusters < 0, -1 - np.arange(len(clusters)), clusters)
-    return agreement(labels[labels != "noise"], alone[labels != "noise"])["adjusted_rand_index"]
+    return agreement(labels, clusters)["adjusted_rand_index"]
 
 
 def accuracy():
@@ -71,17 +70,13 @@ def accuracy():
     for method in METHODS:
         line = f"{method}:"
         for sets in (public, generated):
-            given = [score(y, fitted(method, X, n_clusters=count(y))) for _, X, y in sets]
+            given = [score(y, fitted(method, X, n_clusters=cluster_count(y))) for _, X, y in sets]
             line += f" {np.mean(given):.3f}"
         if method in FIND_COUNT:
             found = [(y, fitted(method, X)) for _, X, y in public]
             line += f"; {np.mean([score(y, clusters) for y, clusters in found]):.3f}"
-            line += f" {sum(clusters.max() + 1 == count(y) for y, clusters in found)}"
+            line += f" {sum(clusters.max() + 1 == cluster_count(y) for y, clusters in found)}"
         print(line)
-
-
-def count(labels):
-    return len(set(labels) - {"noise"})
 
 
 def timed(method, points):

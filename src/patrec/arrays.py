@@ -18,3 +18,9 @@ Image: TypeAlias = NDArray[Any]
 def distinct(values: Array) -> Array:
     """`np.unique` for values that seldom repeat. Asked for counts it sorts, and does not hash."""
     return np.unique(values, return_counts=True)[0]
+
+
+def in_use(codes: Indices) -> tuple[Indices, Indices]:
+    """The small whole numbers that occur, and each one's place among them, without a sort."""
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]

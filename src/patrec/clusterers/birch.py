@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from patrec.arrays import Indices, Matrix
+from patrec.arrays import Indices, Matrix, in_use
 from patrec.clusterers.base import Clusterer, Count
 from patrec.clusterers.centroids import ward_tree
 from patrec.clusterers.feature_tree import summarise
 from patrec.clusterers.merges import cut_tree
-from patrec.clusterers.nearest import in_use, nearest
+from patrec.clusterers.nearest import nearest
 from patrec.errors import InputError
 
 

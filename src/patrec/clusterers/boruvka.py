@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from patrec.arrays import Indices, Matrix, Vector
+from patrec.arrays import Indices, Matrix, Vector, in_use
 from patrec.clusterers.kd_boxes import kd_tree
-from patrec.clusterers.nearest import in_use
 from patrec.compiled import kernel
 
 

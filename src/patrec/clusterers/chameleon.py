@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field, PositiveInt
 from scipy.sparse import csr_array
 
-from patrec.arrays import Array, Indices, Matrix
+from patrec.arrays import Array, Indices, Matrix, in_use
 from patrec.clusterers.base import NOISE, Clusterer, Count
 from patrec.clusterers.bisection import bisect
 from patrec.clusterers.density_tree import connected, largest
-from patrec.clusterers.nearest import EuclideanOrGiven, in_use, nearest
+from patrec.clusterers.nearest import EuclideanOrGiven, nearest
 from patrec.clusterers.relative_merging import merges
 
 

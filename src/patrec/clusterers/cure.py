@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from patrec.arrays import Indices, Matrix
+from patrec.arrays import Indices, Matrix, in_use
 from patrec.clusterers.base import Clusterer, Count, numbered
-from patrec.clusterers.nearest import in_use, nearest
+from patrec.clusterers.nearest import nearest
 from patrec.clusterers.representatives import merge_down
 from patrec.options import Seed
 

@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 from scipy.spatial import KDTree
 
-from patrec.arrays import Indices, Matrix, Vector
+from patrec.arrays import Indices, Matrix, Vector, in_use
 from patrec.clusterers.base import NOISE, Clusterer
 from patrec.clusterers.density_tree import DensityTree, FoundCount, connected, largest
 from patrec.clusterers.grid import Cells, middle
 from patrec.clusterers.influence import Influence
-from patrec.clusterers.nearest import in_use, nearest, spacing
+from patrec.clusterers.nearest import nearest, spacing
 
 _NEIGHBOURS = 12
 

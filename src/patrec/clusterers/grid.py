@@ -8,10 +8,10 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 from scipy.spatial import KDTree
 
-from patrec.arrays import Indices, Matrix, Vector
+from patrec.arrays import Indices, Matrix, Vector, in_use
 from patrec.clusterers.base import NOISE
 from patrec.clusterers.density_tree import DensityTree
-from patrec.clusterers.nearest import in_use, spacing
+from patrec.clusterers.nearest import spacing
 from patrec.errors import InputError
 
 CellSize = Annotated[

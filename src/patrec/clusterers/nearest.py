@@ -55,12 +55,6 @@ def pairs_within(X: Matrix, are_distances: bool, radius: float) -> Indices:
     return np.concatenate(found)
 
 
-def in_use(codes: Indices) -> tuple[Indices, Indices]:
-    """The small whole numbers that occur, and each one's place among them, without a sort."""
-    occurs = np.bincount(codes) > 0
-    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
-
-
 def spacing(X: Matrix) -> float:
     """The typical radius that holds ∛n of a sample's neighbours. Copies count once."""
     rng = np.random.default_rng(0)

@@ -106,8 +106,8 @@ class Sheet:
         return len(self.lines)
 
     def __getitem__(self, rows: slice | Indices) -> Self:
-        per_row = self.starts[rows], self.widths[rows], self.lines[rows]
-        return replace(self, starts=per_row[0], widths=per_row[1], lines=per_row[2])
+        starts, widths, lines = self.starts[rows], self.widths[rows], self.lines[rows]
+        return replace(self, starts=starts, widths=widths, lines=lines)
 
     @cached_property
     def width(self) -> int:

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csc_array
 
-from patrec.arrays import Indices, Matrix, Vector
+from patrec.arrays import Indices, Matrix, Vector, in_use
 from patrec.centres.lloyd import squared_errors
 from patrec.distances import distances, row_blocks
 
@@ -85,9 +85,7 @@ def _silhouette(sums: Matrix, members: Indices) -> float:
 
 def _indicator(labels: Indices) -> tuple[csc_array, Indices]:
     """A row for each cluster with ones at its samples, and each clustered sample's row."""
-    clustered = labels[labels >= 0]
-    rows = np.cumsum(np.bincount(clustered, minlength=1) > 0) - 1
-    members = rows[clustered]
-    shape = rows[-1] + 1, len(labels)
+    clusters, members = in_use(labels[labels >= 0])
+    shape = len(clusters), len(labels)
     starts = np.append(0, np.cumsum(labels >= 0))
     return csc_array((np.ones(len(members)), members, starts), shape), members
