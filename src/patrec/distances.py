@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 from scipy.spatial.distance import cdist
 
-from patrec.arrays import Matrix, Vector
+from patrec.arrays import Indices, Matrix, Vector
 
 Power = Annotated[float, Field(ge=1, description="The exponent of the Minkowski distance.")]
 
@@ -44,6 +44,12 @@ def distances(A: Matrix, B: Matrix, metric: str = "euclidean", p: float = 2) -> 
         squares = squared_distances(A, B)
         return np.sqrt(squares, out=squares)
     return cdist(A, B, metric, **({"p": p} if metric == "minkowski" else {}))
+
+
+def squared_errors(X: Matrix, centres: Matrix, labels: Indices) -> Vector:
+    """Each sample's squared distance to its own centre."""
+    offsets = X - centres[labels]
+    return np.einsum("ij,ij->i", offsets, offsets)
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:

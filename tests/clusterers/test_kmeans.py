@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from sklearn import cluster
 from sklearn.datasets import make_blobs
 
 import patrec
-from patrec.centres.lloyd import lloyd
 from patrec.evaluation.agreement import agreement
 
 
@@ -38,14 +36,3 @@ def test_city_block_kmeans_finds_the_two_clouds():
     fitted = patrec.create("kmeans", metric="cityblock", n_init=5, random_state=0).fit(X)
 
     assert np.allclose(np.sort(fitted.cluster_centers_, axis=0), [(-1, -1), (1, 1)], atol=0.3)
-
-
-def test_the_bounds_leave_lloyds_iteration_unchanged():
-    X = np.random.default_rng(0).standard_normal((2000, 3))
-    plain = cluster.KMeans(12, init=X[:12], n_init=1, tol=0).fit(X)
-    centres = X[:12].copy()
-
-    labels, _ = lloyd(X, centres, max_iter=300, tol=0)
-
-    assert np.array_equal(labels, plain.labels_)
-    assert np.allclose(centres, plain.cluster_centers_)

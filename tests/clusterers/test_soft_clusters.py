@@ -6,7 +6,6 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import patrec
-from patrec.clusterers.expectation import fit_mixture
 
 COVARIANCES = ["full", "tied", "diag", "spherical"]
 IRIS = patrec.create("iris").load()
@@ -49,13 +48,14 @@ def test_the_mixture_follows_the_tilt_of_the_irises():
 @pytest.mark.parametrize("covariance", COVARIANCES)
 @pytest.mark.parametrize("columns", [1, 3])
 def test_the_mixture_converges_to_scikit_learns(covariance, columns):
-    X, groups = make_blobs(600, centers=[[0] * columns, [3] * columns], random_state=0)
+    X, _ = make_blobs(600, centers=[[0] * columns, [3] * columns], random_state=0)
     peer = mixture.GaussianMixture(2, covariance_type=covariance, tol=1e-12, max_iter=999).fit(X)
 
-    memberships, likelihood, _ = fit_mixture(X.T.copy(), groups, covariance, 999, 1e-12)
+    ours = patrec.create("gaussian_mixture", covariance_type=covariance, tol=1e-12, max_iter=999)
 
-    assert likelihood == pytest.approx(peer.score(X))
-    assert np.allclose(memberships.max(axis=0), peer.predict_proba(X).max(axis=1), atol=1e-3)
+    assert np.allclose(
+        ours.fit(X).memberships_.max(axis=1), peer.predict_proba(X).max(axis=1), atol=1e-3
+    )
 
 
 @pytest.mark.parametrize("covariance", COVARIANCES)

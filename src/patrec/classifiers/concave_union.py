@@ -21,8 +21,8 @@ from patrec.classifiers.iterative import (
     keep_history,
 )
 from patrec.classifiers.losses import log_loss, one_hot, soft_max
-from patrec.classifiers.subclasses import subclass_means
 from patrec.distances import squared_distances
+from patrec.means import subclass_means
 from patrec.options import Seed
 
 # How closely the softened maximum and minimum of training follow the true ones.

@@ -13,7 +13,7 @@ from patrec.classifiers.descent import lbfgs_descent
 from patrec.classifiers.frame import Frame, linear
 from patrec.classifiers.iterative import Penalty, Start, Steps, Tolerance, given_start, keep_history
 from patrec.classifiers.losses import log_loss, one_hot, soft_max
-from patrec.classifiers.subclasses import subclass_means
+from patrec.means import subclass_means
 from patrec.options import Seed
 
 # How closely the softened maximum of training follows the true one.

@@ -9,8 +9,8 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier, in_blocks
 from patrec.classifiers.frame import linear
-from patrec.classifiers.subclasses import subclass_means
 from patrec.distances import row_blocks, squared_distances
+from patrec.means import subclass_means
 from patrec.options import Seed
 
 # Trial widths as shares of the data's root-mean-square radius, and penalties for each sample.

@@ -9,9 +9,9 @@ from pydantic import Field, PositiveInt
 from patrec.arrays import Indices, Matrix
 from patrec.classifiers.base import Classifier, in_blocks
 from patrec.classifiers.iterative import Descent, Start, Steps, Tolerance, given_start, keep_history
-from patrec.classifiers.subclasses import refine_means, starting_means
 from patrec.distances import squared_distances
 from patrec.errors import InputError
+from patrec.means import refine_means, starting_means
 from patrec.options import Seed
 
 
@@ -38,7 +38,9 @@ class SubclassDistance(Classifier):
             seeds = [starting_means(own, count, rng) for own, count in zip(members, counts)]
         else:
             seeds = np.split(given_start(self.start, (counts.sum(), X.shape[1])), self.firsts_[1:])
-        runs = [refine_means(*pair, self.max_iter, self.tol) for pair in zip(members, seeds)]
+        runs = [
+            Descent(*refine_means(*pair, self.max_iter, self.tol)) for pair in zip(members, seeds)
+        ]
         self.weights_ = np.vstack([run.weights for run in runs])
         passes = np.arange(max(len(run.trace) for run in runs))
         trace = np.sum([run.trace.take(passes, mode="clip") for run in runs], axis=0)

@@ -1,21 +1,24 @@
 """A mixture of Gaussians."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from scipy.linalg import pinvh
+from sklearn import mixture
 from sklearn.utils.extmath import randomized_svd
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
-from patrec.clusterers.expectation import CovarianceType, fit_mixture
 from patrec.clusterers.kmeans import starting_centres
 from patrec.distances import squared_distances
 from patrec.errors import InputError
 from patrec.options import Seed
 
 _MOST_COVARIANCES = 50_000_000
+# Added to each variance, so that no Gaussian is flat.
+_FLOOR = 1e-6
 
 
 @dataclass(eq=False, repr=False)
@@ -28,7 +31,7 @@ class GaussianMixture(Clusterer):
 
     n_clusters: Count = 2
     covariance_type: Annotated[
-        CovarianceType,
+        Literal["full", "tied", "diag", "spherical"],
         Field(description="Each cluster's own matrix, a shared one, variances, or one variance."),
     ] = "full"
     dimensions: Annotated[
@@ -42,14 +45,11 @@ class GaussianMixture(Clusterer):
 
     def _cluster(self, X: Matrix) -> Indices:
         reduced = self._reduced(X)
-        columns = reduced.T.copy()
-        columns -= columns.mean(axis=1, keepdims=True)
-        spread = columns.std(axis=1)
-        spread[np.ptp(columns, axis=1) == 0] = spread.max() or 1
+        spread = reduced.std(axis=0)
+        spread[np.ptp(reduced, axis=0) == 0] = spread.max() or 1
         if self.covariance_type == "spherical":
             spread[:] = spread.max()
-        columns /= spread[:, None]
-        Z, rng = np.ascontiguousarray(columns.T), np.random.default_rng(self.random_state)
+        Z, rng = (reduced - reduced.mean(axis=0)) / spread, np.random.default_rng(self.random_state)
         starts = [
             numbered(
                 squared_distances(view, starting_centres(view, self.n_clusters, rng)).argmin(1)
@@ -57,15 +57,36 @@ class GaussianMixture(Clusterer):
             for view in [reduced, Z][: 2 if spread.max() > 1.5 * spread.min() else 1]
         ]
         if self.covariance_type in ("full", "tied"):
-            columns = self._in_own_span(columns)
-        fits = (
-            fit_mixture(columns, start, self.covariance_type, self.max_iter, self.tol)
-            for start in {start.tobytes(): start for start in starts}.values()
-        )
-        memberships, _, self.n_iter_ = max(fits, key=lambda fit: fit[1])
-        self.memberships_, self.weights_ = memberships.T, memberships.mean(axis=1)
-        self.cluster_centers_ = memberships @ X / (len(X) * self.weights_[:, None] + 1e-300)
-        return memberships.argmax(axis=0)
+            Z = self._in_own_span(Z)
+        fits = (self._mixture(Z, start) for start in {s.tobytes(): s for s in starts}.values())
+        best = max(fits, key=lambda fit: fit.lower_bound_)
+        self.memberships_, self.n_iter_ = best.predict_proba(Z), best.n_iter_
+        self.weights_ = self.memberships_.mean(axis=0)
+        self.cluster_centers_ = self.memberships_.T @ X / (len(X) * self.weights_[:, None] + 1e-300)
+        return self.memberships_.argmax(axis=1)
+
+    def _mixture(self, Z: Matrix, start: Indices) -> mixture.GaussianMixture:
+        """Fitted from the Gaussians of a partition."""
+        kind, shares = self.covariance_type, np.bincount(start) / len(Z)
+        means = np.array([Z[start == at].mean(axis=0) for at in range(len(shares))])
+        offsets = Z - means[start]
+        own = [offsets] if kind == "tied" else [offsets[start == at] for at in range(len(shares))]
+        if kind in ("full", "tied"):
+            floor = _FLOOR * np.eye(Z.shape[1])
+            precisions = np.array([pinvh(each.T @ each / len(each) + floor) for each in own])
+        else:
+            axis = 0 if kind == "diag" else None
+            precisions = 1 / (np.array([np.mean(each**2, axis) for each in own]) + _FLOOR)
+        return mixture.GaussianMixture(
+            len(shares),
+            covariance_type=kind,
+            tol=self.tol,
+            reg_covar=_FLOOR,
+            max_iter=self.max_iter,
+            weights_init=shares,
+            means_init=means,
+            precisions_init=precisions[0] if kind == "tied" else precisions,
+        ).fit(Z)
 
     def _reduced(self, X: Matrix) -> Matrix:
         if self.dimensions is None or X.shape[1] <= self.dimensions:
@@ -74,17 +95,12 @@ class GaussianMixture(Clusterer):
         # Z-scores would blow up a component that is only rounding error.
         return np.ascontiguousarray((scores * sizes)[:, sizes >= 1e-9 * sizes[0]])
 
-    def _in_own_span(self, columns: Matrix) -> Matrix:
+    def _in_own_span(self, Z: Matrix) -> Matrix:
         """Fewer samples than columns span a smaller space, in which the fit is the same."""
-        matrices, width = (
-            self.n_clusters if self.covariance_type == "full" else 1,
-            min(columns.shape),
-        )
+        matrices, width = self.n_clusters if self.covariance_type == "full" else 1, min(Z.shape)
         if matrices * width**2 > _MOST_COVARIANCES:
             raise InputError(
                 f"{matrices} covariance matrices in {width:,} dimensions will not fit. "
                 "Set `dimensions`, or use `covariance_type: diag`."
             )
-        if width == len(columns):
-            return columns
-        return np.ascontiguousarray(np.linalg.qr(columns, mode="r"))
+        return Z if width == Z.shape[1] else np.transpose(np.linalg.qr(Z.T, mode="r"))

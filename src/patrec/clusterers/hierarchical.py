@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
-from scipy.cluster.hierarchy import fcluster
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import Clusterer, Count, numbered
 from patrec.clusterers.centroids import centroid_tree, ward_tree
-from patrec.clusterers.lance_williams import matrix_tree
 from patrec.clusterers.merges import cut_tree, linkage_of
-from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
+from patrec.clusterers.pairwise import refuse_too_many_pairs
 from patrec.clusterers.spanning_tree import spanning_tree
 from patrec.distances import Power
 from patrec.errors import InputError
@@ -58,9 +58,7 @@ class Hierarchical(Clusterer):
         return numbered(fcluster(self.linkage_, self.distance_threshold, "distance"))
 
     def _cluster(self, X: Matrix) -> Indices:
-        self.linkage_ = self._tree(X) if len(X) > 1 else np.empty((0, 4))
-        if not np.isfinite(self.linkage_).all():
-            raise InputError("the distances are too large to compute. Scale the data.")
+        self.linkage_ = _finite(self._tree(X)) if len(X) > 1 else np.empty((0, 4))
         return self.cut(self.n_clusters)
 
     def _tree(self, X: Matrix) -> Matrix:
@@ -78,9 +76,16 @@ class Hierarchical(Clusterer):
             return _BY_CENTROIDS[self.linkage](X)
 
         if metric == "precomputed":
-            return matrix_tree(np.abs(X + X.T) / 2, self.linkage)
+            return linkage(squareform(np.abs(X + X.T) / 2, checks=False), self.linkage)
         refuse_too_many_pairs(f"{self.linkage} linkage", len(X), _INSTEAD)
-        return matrix_tree(all_distances(X, metric, self.p), self.linkage)
+        power = {"p": self.p} if metric == "minkowski" else {}
+        return linkage(_finite(pdist(X, metric, **power)), self.linkage)
+
+
+def _finite(distances: Matrix) -> Matrix:
+    if not np.isfinite(distances).all():
+        raise InputError("the distances are too large to compute. Scale the data.")
+    return distances
 
 
 def _whitened(X: Matrix, decorrelate: bool) -> Matrix:

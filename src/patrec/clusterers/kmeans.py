@@ -1,20 +1,19 @@
 """k-means under the Euclidean, city-block and Minkowski distances."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
+from sklearn import cluster
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.centres.lloyd import lloyd, squared_errors
-from patrec.centres.seeding import spread_seeds, squared_costs
 from patrec.clusterers.base import Clusterer, Count
-from patrec.distances import Power, distances
+from patrec.distances import Power, distances, squared_errors
 from patrec.options import Seed
+from patrec.seeds import draw_seed
 
 
 @dataclass(eq=False, repr=False)
@@ -52,46 +51,32 @@ class KMeans(TransformerMixin, Clusterer):
         return {"euclidean": 2, "cityblock": 1}.get(self.metric, self.p)
 
     def _cluster(self, X: Matrix) -> Indices:
-        # Far from the origin, distances by matrix product would lose their digits.
-        origin = X.mean(axis=0) if self._power == 2 else np.zeros(X.shape[1])
-        X, rng = X - origin, np.random.default_rng(self.random_state)
-        costs_from, tol = self._costs_from(X), self.tol * X.var(axis=0).mean()
-        self.inertia_ = np.inf
-        for _ in range(self.n_init):
-            centres = X[spread_seeds(costs_from, len(X), self.n_clusters, rng)]
-            labels, costs, steps = self._settle(X, centres, tol)
-            # A centre that has lost its samples starts again at the worst-served one.
-            for _ in range(self.n_clusters):
-                sizes = np.bincount(labels, minlength=self.n_clusters)
-                if sizes.all() or not costs.any():
-                    break
-                centres[sizes.argmin()] = X[costs.argmax()]
-                labels, costs, steps = self._settle(X, centres, tol)
-            if costs.sum() < self.inertia_:
-                self.inertia_, self.n_iter_ = float(costs.sum()), steps
-                self.cluster_centers_, best = centres + origin, labels
-                self.sums_ = np.bincount(labels, costs, self.n_clusters)
-        return best
-
-    def _costs_from(self, X: Matrix) -> Callable[[Indices], Matrix]:
-        return squared_costs(X) if self._power == 2 else lambda rows: self._costs(X[rows], X)
-
-    def _costs(self, A: Matrix, B: Matrix) -> Matrix:
-        return distances(A, B, self.metric, self.p) ** self._power
-
-    def _settle(self, X: Matrix, centres: Matrix, tol: float) -> tuple[Indices, Vector, int]:
-        """Move `centres` in place; return the labels, each sample's cost and the steps taken."""
+        rng = np.random.default_rng(self.random_state)
         if self._power == 2:
-            labels, steps = lloyd(X, centres, self.max_iter, tol)
-            return labels, squared_errors(X, centres, labels), steps
-        steps, moved = 0, np.inf
+            limits = {"n_init": self.n_init, "max_iter": self.max_iter, "tol": self.tol}
+            found = cluster.KMeans(self.n_clusters, **limits, random_state=draw_seed(rng)).fit(X)
+            centres, labels, self.n_iter_ = found.cluster_centers_, found.labels_, found.n_iter_
+            costs = squared_errors(X, centres, labels)
+        else:
+            restarts = (self._restart(X, draw_seed(rng)) for _ in range(self.n_init))
+            costs, centres, labels, self.n_iter_ = min(restarts, key=lambda run: run[0].sum())
+        self.cluster_centers_, self.inertia_ = centres, float(costs.sum())
+        self.sums_ = np.bincount(labels, costs, self.n_clusters)
+        return labels
+
+    def _restart(self, X: Matrix, seed: int) -> tuple[Vector, Matrix, Indices, int]:
+        """Each sample's cost, the centres, the labels and the steps taken."""
+        centres, _ = cluster.kmeans_plusplus(X, self.n_clusters, random_state=seed)
+        steps, moved, tol = 0, np.inf, self.tol * X.var(axis=0).mean()
         while True:
-            labels = (costs := self._costs(X, centres)).argmin(axis=1)
+            gaps = distances(X, centres, self.metric, self.p)
+            labels, costs = gaps.argmin(axis=1), gaps.min(axis=1) ** self._power
             if steps == self.max_iter or moved <= tol:
-                return labels, costs[np.arange(len(X)), labels], steps
+                return costs, centres, labels, steps
             before = centres.copy()
-            for cluster in np.flatnonzero(np.bincount(labels)):
-                centres[cluster] = _centre(X[labels == cluster], self._power)
+            for at, size in enumerate(np.bincount(labels, minlength=self.n_clusters)):
+                # A centre that has lost its samples starts again at the worst-served one.
+                centres[at] = _centre(X[labels == at], self._power) if size else X[costs.argmax()]
             steps, moved = steps + 1, np.sum((centres - before) ** 2)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
-from patrec.centres.seeding import spread_seeds
 from patrec.clusterers.base import Clusterer, Count, Metric
 from patrec.clusterers.medoid_swaps import Medoids
 from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
@@ -38,7 +37,7 @@ class KMedoids(Clusterer):
         return best.labels
 
     def _search(self, D: Matrix, rng: np.random.Generator) -> Medoids:
-        seeds = spread_seeds(D.__getitem__, len(D), self.n_clusters, rng)
+        seeds = rng.choice(len(D), self.n_clusters, replace=False)
         medoids, queue = Medoids(seeds, D[seeds]), rng.permutation(len(D))
         while (taken := medoids.offer(queue, D, queue)) >= 0:
             queue = np.concatenate([queue[taken + 1 :], queue[: taken + 1]])

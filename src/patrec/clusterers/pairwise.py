@@ -1,16 +1,11 @@
 """The distances between all pairs of samples, and the limit on holding them."""
 
-import numpy as np
-
 from patrec.arrays import Matrix
-from patrec.compiled import kernel
 from patrec.distances import distances
 from patrec.errors import InputError
 
 # 4 GB as doubles. It is fixed, so that a config which runs on one machine runs on another.
 MOST_PAIRS = 500_000_000
-# With more columns, one matrix product is quicker than summing the squares.
-_MOST_SUMMED = 24
 
 
 def refuse_too_many_pairs(method: str, samples: int, instead: str) -> None:
@@ -25,22 +20,4 @@ def refuse_too_many_pairs(method: str, samples: int, instead: str) -> None:
 
 def all_distances(X: Matrix, metric: str = "euclidean", p: float = 2) -> Matrix:
     """The square matrix of distances, which is X itself if `metric` is `precomputed`."""
-    if metric == "precomputed":
-        return X
-    if metric != "euclidean" or X.shape[1] > _MOST_SUMMED:
-        return distances(X, X, metric, p)
-    _fill(square := np.empty((len(X), len(X))), X.T.copy())
-    return square
-
-
-@kernel
-def _fill(square: Matrix, columns: Matrix) -> None:
-    for sample in range(len(square)):
-        row = square[sample]
-        row[:] = 0
-        for c in range(len(columns)):
-            column, own = columns[c], columns[c, sample]
-            for i in range(len(row)):
-                row[i] += (column[i] - own) ** 2
-        for i in range(len(row)):
-            row[i] = np.sqrt(row[i])
+    return X if metric == "precomputed" else distances(X, X, metric, p)

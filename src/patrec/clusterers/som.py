@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from scipy.cluster.vq import vq
 
 from patrec.arrays import Indices, Matrix
-from patrec.centres.lloyd import lloyd, squared_errors
 from patrec.clusterers.base import Clusterer
 from patrec.clusterers.centroids import ward_tree
 from patrec.clusterers.merges import cut_tree
 from patrec.errors import InputError
+from patrec.means import refine_means
 from patrec.options import Seed
 
 Side = Annotated[int, Field(ge=1, le=64)]
@@ -60,8 +61,7 @@ class SOM(Clusterer):
         self.positions_, links = _grid(rows, columns, self.topology == "hexagonal")
         origin = X.mean(axis=0)
         X = X - origin
-        nodes = self._ordered(X, links)
-        self._tune(X, nodes)
+        nodes = self._tuned(X, self._ordered(X, links))
         self.nodes_ = nodes + origin
         # The U-matrix: each node's mean distance from its neighbours on the grid.
         own, other = np.nonzero(links == 1)
@@ -88,18 +88,18 @@ class SOM(Clusterer):
                 nodes = weights.T @ batch / weights.sum(axis=0)[:, None]
         return nodes
 
-    def _tune(self, X: Matrix, nodes: Matrix) -> None:
-        tol = 1e-4 * len(nodes) * np.vdot(X, X) / X.size
+    def _tuned(self, X: Matrix, nodes: Matrix) -> Matrix:
         for _ in range(self.n_clusters or 1):
-            self.winners_, _ = lloyd(X, nodes, self.tuning_steps, tol)
-            errors = squared_errors(X, nodes, self.winners_)
+            nodes = refine_means(X, nodes, self.tuning_steps, 1e-3)[0]
+            self.winners_, gaps = vq(X, nodes, check_finite=False)
             idle = np.flatnonzero(np.bincount(self.winners_, minlength=len(nodes)) == 0)
-            if len(nodes) - len(idle) >= (self.n_clusters or 1) or not errors.any():
+            if len(nodes) - len(idle) >= (self.n_clusters or 1) or not gaps.any():
                 break
             # Too few nodes have samples, so the nearest idle one goes to the worst-served sample.
-            worst = X[errors.argmax()]
+            worst = X[gaps.argmax()]
             nodes[idle[np.linalg.norm(nodes[idle] - worst, axis=1).argmin()]] = worst
-        self.quantization_error_ = float(np.sqrt(errors).mean())
+        self.quantization_error_ = float(gaps.mean())
+        return nodes
 
 
 def _grid(rows: int, columns: int, hexagonal: bool) -> tuple[Matrix, Indices]:

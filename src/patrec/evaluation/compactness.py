@@ -11,8 +11,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from patrec.arrays import Indices, Matrix, Vector, in_use
-from patrec.centres.lloyd import squared_errors
-from patrec.distances import distances, row_blocks
+from patrec.distances import distances, row_blocks, squared_errors
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Spread:
     def of(cls, X: Matrix, labels: Indices) -> Self:
         indicator, members = _indicator(labels)
         means = indicator @ X / np.bincount(members)[:, None]
-        clustered = np.ascontiguousarray(X if len(members) == len(X) else X[labels >= 0])
+        clustered = X if len(members) == len(X) else X[labels >= 0]
         return cls(means, members, squared_errors(clustered, means, members))
 
     def calinski_harabasz(self) -> float:
