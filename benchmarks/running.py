@@ -10,10 +10,10 @@ import pandas as pd
 
 from patrec.experiment import archive
 from patrec.experiment.cache import Cache
-from patrec.experiment.files import read_json
 from patrec.experiment.launch import load_plan
 from patrec.experiment.steps import data, features
 from patrec.experiment.tasks import stage
+from patrec.files import read_json
 
 
 def described(config):

@@ -12,10 +12,10 @@ from scipy.special import logsumexp
 import patrec
 from benchmarks.harness import public_data
 from benchmarks.running import run
-from patrec.datasets.image_file import read_image
 from patrec.datasets.tanks import draw_tank
 from patrec.imaging.grey import as_float, on_canvas
 from patrec.imaging.staging import posed
+from patrec.io.formats import read_image
 
 THREE = {"train_per_class": 3, "repeats": 10}
 

@@ -12,9 +12,9 @@ ROLES: tuple[Role, ...] = get_args(Role)
 # Descriptors and classifiers stand in order of general strength, which breaks ties in `selected`.
 _BUILT_IN: dict[Role, dict[str, str]] = {
     "data source": {
-        "images": "datasets.images:Images",
-        "table": "datasets.table:Table",
-        "signals": "datasets.signals:Signals",
+        "images": "io.images:ImageFolder",
+        "table": "io.table:TableFile",
+        "signals": "io.signals:SignalFile",
         "iris": "datasets.iris:Iris",
         "e13b": "datasets.e13b:E13B",
         "tanks": "datasets.tanks:Tanks",
@@ -24,13 +24,13 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
         "curves": "datasets.curves:Curves",
     },
     "noise": {
-        "gaussian": "datasets.noise:Gaussian",
-        "salt_and_pepper": "datasets.noise:SaltAndPepper",
-        "blur": "datasets.noise:Blur",
-        "occlusion": "datasets.noise:Occlusion",
-        "pose": "datasets.noise:Pose",
-        "jitter": "datasets.noise:Jitter",
-        "gain": "datasets.noise:Gain",
+        "gaussian": "samples.noise:Gaussian",
+        "salt_and_pepper": "samples.noise:SaltAndPepper",
+        "blur": "samples.noise:Blur",
+        "occlusion": "samples.noise:Occlusion",
+        "pose": "samples.noise:Pose",
+        "jitter": "samples.noise:Jitter",
+        "gain": "samples.noise:Gain",
     },
     "descriptor": {
         "combine": "experiment.combine:Combine",
@@ -87,6 +87,16 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
         "som": "clusterers.som:SOM",
     },
 }
+# File formats, by their suffixes. A table or signals with any other suffix are delimited text.
+SHEET_FORMATS = {
+    ".csv .tsv .txt": "io.delimited:read_delimited",
+    ".xlsx .xlsm .xls .ods": "io.workbook:read_workbook",
+    ".arff": "io.arff:read_arff",
+}
+PICTURE_FORMATS = {
+    ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .webp": "io.pictures:read_picture",
+    ".pgm .pbm .ppm .pnm": "io.pictures:read_picture",
+}
 _PLUGGED_IN: dict[Role, dict[str, type]] = {role: {} for role in ROLES}
 
 
@@ -103,8 +113,7 @@ def lookup(name: str, *roles: Role) -> Any:
     """The class behind a config name, or the scikit-learn estimator at an import path."""
     for role in roles or ROLES:
         if name in _BUILT_IN[role]:
-            module, _, attribute = _BUILT_IN[role][name].partition(":")
-            return getattr(import_module(f"patrec.{module}"), attribute)
+            return load(_BUILT_IN[role][name])
         if name in _PLUGGED_IN[role]:
             return _PLUGGED_IN[role][name]
     wanted = " or ".join(roles) or "component"
@@ -115,6 +124,12 @@ def lookup(name: str, *roles: Role) -> Any:
     if other := next((role for role in ROLES if name in names(role)), None):
         raise InputError(f"{name} is a {other}, but a {wanted} belongs here.")
     raise InputError(f"there is no {wanted} '{name}'. {suggestion(name, names(*roles))}")
+
+
+def load(address: str) -> Any:
+    """What a line of this file points to."""
+    module, _, attribute = address.partition(":")
+    return getattr(import_module(f"patrec.{module}"), attribute)
 
 
 def create(name: str, /, **options: Any) -> Any:
@@ -157,8 +172,8 @@ def _role(component: Any) -> Role | None:
     from sklearn.base import ClassifierMixin, ClusterMixin, DensityMixin
 
     from patrec.datasets.dataset import Source
-    from patrec.datasets.noise import Noise
     from patrec.features.base import Descriptor
+    from patrec.samples.noise import Noise
 
     bases: Any = (Source, Noise, Descriptor, ClassifierMixin, (ClusterMixin, DensityMixin))
     if not isinstance(component, type):

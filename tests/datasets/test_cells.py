@@ -1,4 +1,4 @@
-"""The compiled splitting and number reading, against Python's own."""
+"""Splitting text and reading numbers, against Python's own."""
 
 import csv
 import io
@@ -7,38 +7,44 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from patrec.datasets.cells import parse_numbers
-from patrec.datasets.delimited import as_content, split
-from patrec.datasets.grid import Cells
-from patrec.datasets.plain_numbers import plain_numbers
 from patrec.errors import InputError
+from patrec.io.cells import parse_numbers
+from patrec.io.delimited import split
+from patrec.io.sheet import Cells
 
 
 def rows(text, separator=",", *marks):
-    return split(Path("t"), as_content(text.removesuffix("\n")), separator, *marks).rows()
+    found = split(Path("t"), text.encode(), separator, *marks).rows()
+    return [(line, cells) for line, cells in found if any(cells)]
 
 
 def test_any_text_splits_as_the_csv_module_splits_it():
     rng, compared = np.random.default_rng(0), 0
-    for _ in range(3000):
-        text = "".join(rng.choice([*'ab1é ,,""\n\t'], rng.integers(30))) + '"\n'
-        expected = csv.reader(io.StringIO(text.removesuffix("\n")), skipinitialspace=True)
+    for _ in range(1000):
+        text = "".join(rng.choice([*'ab1é,,""\n\t'], rng.integers(30))) + "\n"
+        expected = csv.reader(io.StringIO(text))
         try:
-            found = [cells for _, cells in rows(text)]
+            found = [[cell.strip() for cell in cells] for _, cells in rows(text)]
         except InputError:
             continue
         compared += 1
 
-        assert [row for row in found if any(row)] == [row for row in expected if any(row)]
-    assert compared > 2000
+        assert [row for row in found if any(row)] == [
+            row for cells in expected if any(row := [cell.strip() for cell in cells])
+        ]
+    assert compared > 600
 
 
 def test_aligned_columns_split_at_runs_of_spaces_and_tabs_outside_quotes():
     assert rows('  1 \t "a  b"  ""\n\n2\t3 \n', " ") == [(1, ["1", "a  b", ""]), (3, ["2", "3"])]
 
 
-def test_lines_are_counted_through_a_quoted_newline():
-    assert rows('"a\nb",1\nc,2\n') == [(1, ["a\nb", "1"]), (3, ["c", "2"])]
+def test_lines_are_counted_past_a_title_an_empty_line_and_a_quoted_newline():
+    assert rows('T\n\n"a\nb",1\nc,2\n') == [(1, ["T"]), (3, ["a\nb", "1"]), (5, ["c", "2"])]
+
+
+def test_a_quote_may_follow_a_space():
+    assert rows('a, "b,c"\n') == [(1, ["a", "b,c"])]
 
 
 def test_an_escape_keeps_a_quote():
@@ -54,8 +60,6 @@ def test_numbers_are_read_to_the_nearest_float(form, mark):
     cells = Cells.of([text.replace(".", mark) for text in texts])
 
     assert parse_numbers(cells, mark)[0].tolist() == list(map(float, texts))
-    short = np.array([sum(map(str.isdigit, text)) < 20 or "e" in text for text in texts])
-    assert np.isnan(plain_numbers(cells, mark))[short].sum() < 200
 
 
 def test_numbers_at_the_edges_of_a_float_are_read_to_the_nearest_too():

@@ -4,10 +4,10 @@ import pytest
 from PIL import Image
 
 import patrec
-from patrec.datasets import image_file
-from patrec.datasets.image_file import read_image
 from patrec.errors import InputError
 from patrec.imaging.grey import as_float
+from patrec.io import pictures
+from patrec.io.formats import read_image
 
 BAR = np.array([[0, 255, 255], [0, 255, 255]], np.uint8)
 
@@ -94,7 +94,7 @@ def test_damaged_and_oversized_files_are_refused_with_the_cause(saved, monkeypat
 
     with pytest.raises(InputError, match="truncated"):
         read_image(path)
-    monkeypatch.setattr(image_file, "MOST_PIXELS", 100)
+    monkeypatch.setattr(pictures, "MOST_PIXELS", 100)
     with pytest.raises(InputError, match="more than 100 pixels"):
         read_image(path)
 

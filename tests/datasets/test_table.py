@@ -3,10 +3,10 @@ import openpyxl
 import pytest
 
 import patrec
-from patrec.datasets import grid
-from patrec.datasets.checks import column_notes, row_identities
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError
+from patrec.io import sheet
+from patrec.samples.checks import column_notes, row_identities
 
 CLEAN = "length,mass,finish,kind\n1.5,1200.25,matt,bolt\n2,-0.5,gloss,nut\n3.25,,matt,bolt\n4,7,matt,nut\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -132,7 +132,7 @@ def test_a_measurement_is_not_taken_for_the_label(read):
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
-    monkeypatch.setattr(grid, "MOST_ROWS", 3)
+    monkeypatch.setattr(sheet, "MOST_ROWS", 3)
 
     with pytest.raises(InputError, match="more than 3 rows"):
         read(CLEAN)

@@ -72,7 +72,7 @@ def rewritten(path, old, new):
     [
         (b'"format": 1', b'"format": 99', "Upgrade to open it"),
         (b"patrec.learning.learner:Fit", b"pathlib:Path", "not a patrec model"),
-        (b"patrec.learning.learner:Fit", b"patrec.experiment.files:Path", "not a patrec model"),
+        (b"patrec.learning.learner:Fit", b"patrec.files:Path", "not a patrec model"),
         (b'"use": "raw"', b'"use": "this.Raw"', "not a patrec model"),
     ],
 )

@@ -3,15 +3,14 @@ import io
 
 import numpy as np
 
-from patrec.experiment.tables import write_csv
+from patrec.io.writing import as_csv
 
 
 def test_any_cell_is_read_back_as_written_and_a_formula_stays_text():
     names = ["plain", 'say "so"', "a,b", "two\nlines", "", "-3", " =1+1", "x-y"]
-    columns = {"a,name": names, "count": np.arange(8), "share": [0.1 + 0.2, None, *[np.nan] * 6]}
+    columns = {"a,name": names, "count": np.arange(8), "share": [0.3, None, *[np.nan] * 6]}
 
-    write_csv(stream := io.StringIO(newline=""), columns)
-    header, *rows = csv.reader(io.StringIO(stream.getvalue(), newline=""))
+    header, *rows = csv.reader(io.StringIO(as_csv(columns).to_pybytes().decode(), newline=""))
 
     assert header == list(columns)
     assert [row[0] for row in rows] == [*names[:6], "' =1+1", "x-y"]

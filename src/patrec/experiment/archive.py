@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import numpy as np
 
 from patrec.arrays import Array
-from patrec.experiment.files import replacing
+from patrec.files import replacing
 
 _TREE = "tree.json"
 

@@ -12,8 +12,8 @@ from patrec.errors import InputError
 from patrec.evaluation.splits import Split, groups_per_class, per_class_split, stratified_folds
 from patrec.experiment import archive
 from patrec.experiment.describing import describe_copy
-from patrec.experiment.files import replacing
 from patrec.experiment.plan import CLEAN, Cell, Component, Described, Experiment, Features, View
+from patrec.files import replacing
 from patrec.learning.inputs import Part
 from patrec.seeds import generator
 

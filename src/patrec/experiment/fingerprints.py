@@ -5,9 +5,8 @@ import sys
 from hashlib import blake2b, file_digest
 from pathlib import Path
 
-from patrec.experiment.files import read_json, write_json
 from patrec.experiment.plan import digest
-from patrec.folders import is_hidden, walk
+from patrec.files import is_hidden, read_json, walk, write_json
 
 _PACKAGE = Path(__file__).parents[1]
 

@@ -14,10 +14,10 @@ from patrec.errors import InputError
 from patrec.experiment import warm
 from patrec.experiment.config.document import Document, read_document
 from patrec.experiment.faults import FULL_DISK, is_full_disk
-from patrec.experiment.files import replacing
 from patrec.experiment.fingerprints import code_digest, content_digest, installed_distributions
 from patrec.experiment.output import CACHE, MESSAGES, REPORT, Output
 from patrec.experiment.plan import Plan, digest
+from patrec.files import replacing
 
 _HANDED_OVER = "PATREC_PLAN"
 

@@ -11,9 +11,9 @@ import pandas as pd
 from patrec import registry
 from patrec.arrays import Array, Indices, Vector
 from patrec.datasets.dataset import Column, Dataset, Request, as_rows, padded
-from patrec.datasets.images import ImageFiles
 from patrec.errors import InputError, suggestion
 from patrec.imaging.grey import on_canvas
+from patrec.io.images import ImageFiles
 
 # The options of a data source that apply to new files too.
 READING = ("size", "encoding", "separator", "decimal", "header")

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patrec.errors import InputError, listing
-from patrec.experiment.files import PARTIAL, read_json, replacing, write_json
-from patrec.folders import OUTPUT_MARK
+from patrec.files import OUTPUT_MARK, PARTIAL, read_json, replacing, write_json
 
 REPORT = "report.html"
 CACHE = ".patrec-cache"

@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from patrec.errors import InputError
 from patrec.experiment.model import load
-from patrec.experiment.tables import write_csv, write_table
+from patrec.io.writing import as_csv, write_table
 
 _HEADER = b"sample,predicted,confidence,note"
 
@@ -24,13 +24,13 @@ def write_predictions(
         raise InputError(f"--output should be a CSV file, not {output}.")
     if output is not None and output.exists() and output.stat().st_size:
         with output.open("rb") as stream:
-            if stream.readline(100).strip() != _HEADER:
+            if stream.readline(100).strip().replace(b'"', b"") != _HEADER:
                 raise InputError(
                     f"{output} holds something other than predictions. Choose another."
                 )
     answers = load(model).answers(data, threads=cpu_count(), progress=_progress(), **reading)
     if output is None:
-        write_csv(sys.stdout, answers)
+        sys.stdout.buffer.write(as_csv(answers))
     else:
         write_table(output, answers)
     if noted := sum(map(bool, answers["note"])):

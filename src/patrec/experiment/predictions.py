@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from patrec.datasets.dataset import Dataset
-from patrec.experiment.tables import Coded
+from patrec.io.writing import coded
 
 
 def unsplit_predictions(
@@ -16,12 +16,12 @@ def unsplit_predictions(
     row, sample = (index.ravel() for index in np.indices((len(rows), len(data))))
     zeros = np.zeros(len(row), np.int32)
     return {
-        "features": Coded([features for features, _ in rows], row),
-        "method": Coded([method for _, method in rows], row),
-        "noise": Coded(["none"], zeros),
+        "features": coded([features for features, _ in rows], row),
+        "method": coded([method for _, method in rows], row),
+        "noise": coded(["none"], zeros),
         "level": zeros.astype(float),
         "split": zeros,
-        "sample": Coded(data.samples.tolist(), sample),
-        "label": Coded([""] * len(data) if data.labels is None else data.labels.tolist(), sample),
+        "sample": coded(data.samples.tolist(), sample),
+        "label": coded([""] * len(data) if data.labels is None else data.labels.tolist(), sample),
         "predicted": predicted,
     }

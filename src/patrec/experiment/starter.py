@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 
 from patrec import registry
-from patrec.datasets.cells import is_number
-from patrec.datasets.checks import is_identifier
 from patrec.datasets.dataset import Dataset, Request
-from patrec.datasets.layout import lay_out
-from patrec.datasets.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
-from patrec.datasets.roles import identifier_columns, likely_label, specimen_column
-from patrec.datasets.sheets import read_sheet
 from patrec.errors import InputError
 from patrec.experiment.config.editor_schema import editor_schema
+from patrec.io.cells import is_number
+from patrec.io.formats import read_sheet
+from patrec.io.layout import lay_out
+from patrec.io.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
+from patrec.io.roles import identifier_columns, likely_label, specimen_column
+from patrec.io.sheet import SheetFile
+from patrec.samples.checks import is_identifier
 
 SCHEMA = "patrec.schema.json"
 # Narrower tables of numbers with the label first are more likely measurements than signals.
@@ -127,7 +128,7 @@ def _images(folder: Path) -> tuple[dict[str, Any], Dataset]:
 
 def _rows(file: Path) -> tuple[dict[str, Any], Dataset]:
     options: dict[str, Any] = {"use": "table", "path": file.as_posix()}
-    sheet = read_sheet(file)
+    sheet = read_sheet(SheetFile(file))
     first, last = sheet.row(0)[1], sheet.row(-1)[1]
     numeric = [is_number(cell) for cell in last if cell.strip()]
     starts = sheet.cells(0).variety()

@@ -12,10 +12,10 @@ from patrec.experiment.config.document import Document, at
 from patrec.experiment.config.schema import Config
 from patrec.experiment.output import REPORT
 from patrec.experiment.plan import Experiment, Plan
-from patrec.experiment.plugins import load_plugins
 from patrec.experiment.tasks import TASKS, stage
-from patrec.folders import OUTPUT_MARK
+from patrec.files import OUTPUT_MARK
 from patrec.options import validated
+from patrec.plugins import load_plugins
 
 _LIBRARIES = (
     "patrec numpy scipy scikit-learn numba pandas pillow opencv-python-headless pywavelets "

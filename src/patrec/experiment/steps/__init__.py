@@ -14,7 +14,7 @@ from patrec.errors import InputError
 from patrec.experiment import warm
 from patrec.experiment.faults import FULL_DISK, is_full_disk
 from patrec.experiment.output import MESSAGES
-from patrec.experiment.plugins import load_plugins
+from patrec.plugins import load_plugins
 
 # These load little, so they need not wait for the warm process.
 _LIGHT = ("report", "publish")

@@ -9,19 +9,19 @@ from typing import BinaryIO
 import numpy as np
 
 from patrec.arrays import Array, Image
-from patrec.datasets.checks import (
+from patrec.datasets.dataset import Dataset, Note, Request, padded
+from patrec.errors import InputError, listing
+from patrec.experiment import archive
+from patrec.experiment.image_store import StoredImages, entry, storable
+from patrec.experiment.plan import Experiment
+from patrec.experiment.threads import in_threads
+from patrec.files import replacing
+from patrec.samples.checks import (
     class_notes,
     column_notes,
     row_identities,
     with_duplicates_grouped,
 )
-from patrec.datasets.dataset import Dataset, Note, Request, padded
-from patrec.errors import InputError, listing
-from patrec.experiment import archive
-from patrec.experiment.files import replacing
-from patrec.experiment.image_store import StoredImages, entry, storable
-from patrec.experiment.plan import Experiment
-from patrec.experiment.threads import in_threads
 from patrec.seeds import derive_seed
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from patrec.experiment import archive
 from patrec.experiment.cache import Cache
-from patrec.experiment.files import read_json
 from patrec.experiment.plan import Experiment
 from patrec.experiment.steps import fresh_files
-from patrec.experiment.tables import write_table
 from patrec.experiment.tasks import Failures, stage
+from patrec.files import read_json
+from patrec.io.writing import write_table
 
 
 def failures_in(experiment: Experiment, jobs: Iterable[str]) -> Failures:

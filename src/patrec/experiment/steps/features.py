@@ -12,9 +12,9 @@ from patrec.evaluation.splits import Split
 from patrec.experiment.cache import Cache, save_array
 from patrec.experiment.config.document import at
 from patrec.experiment.describing import chunks, describe_copy, match
-from patrec.experiment.files import write_json
 from patrec.experiment.isolation import Failure, run_all
 from patrec.experiment.plan import CLEAN, Component, Experiment, View, digest
+from patrec.files import write_json
 from patrec.options import build
 
 MOST_DISTANCES = 500_000_000

@@ -2,10 +2,10 @@
 
 from patrec.experiment import archive
 from patrec.experiment.cache import Cache
-from patrec.experiment.files import write_json
 from patrec.experiment.plan import Experiment
 from patrec.experiment.steps import fresh_files
 from patrec.experiment.tasks import stage
+from patrec.files import write_json
 from patrec.report.page import render_section
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from patrec.errors import InputError
-from patrec.experiment.files import read_json
 from patrec.experiment.output import REPORT, Output
 from patrec.experiment.plan import Plan
+from patrec.files import read_json
 
 _MOST_LISTED = 20
 

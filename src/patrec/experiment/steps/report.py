@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from patrec.experiment import archive
-from patrec.experiment.files import replacing
 from patrec.experiment.plan import Plan
 from patrec.experiment.written_config import relative, written_config
+from patrec.files import replacing
 from patrec.report.page import Chapter, Provenance, render_page
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from patrec import registry
 from patrec.experiment import archive
 from patrec.experiment.cache import Cache
-from patrec.experiment.files import read_json, write_json
 from patrec.experiment.isolation import run_isolated
 from patrec.experiment.plan import Cell, Experiment, digest
 from patrec.experiment.tasks import stage
+from patrec.files import read_json, write_json
 
 
 def run(

@@ -40,5 +40,9 @@ def score_row(
     return names | {"noise": under.noise, "level": under.level, "status": failure or "ok"}
 
 
+def as_columns(rows: list[dict[str, Any]], names: list[str]) -> dict[str, list[Any]]:
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
 def stage(task: str, name: str) -> Any:
     return import_module(f"{__name__}.{task}.{name}")

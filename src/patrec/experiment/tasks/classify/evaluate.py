@@ -12,8 +12,7 @@ from patrec.evaluation.intervals import clopper_pearson, effective_count, paired
 from patrec.evaluation.selection import select
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import SELECTED, Cell
-from patrec.experiment.tables import as_columns
-from patrec.experiment.tasks import Evaluation, Failures, score_row
+from patrec.experiment.tasks import Evaluation, Failures, as_columns, score_row
 from patrec.experiment.tasks.classify.decide import Trials
 from patrec.experiment.tasks.classify.explain import curves
 from patrec.experiment.tasks.classify.optimum import optima, optimal_columns

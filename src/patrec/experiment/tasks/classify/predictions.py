@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from patrec.decisions.names import UNKNOWN
-from patrec.experiment.tables import Coded, Sets
 from patrec.experiment.tasks.classify.decide import Trials
 from patrec.experiment.tasks.classify.scored import Scored
+from patrec.io.writing import coded
 
 
 def predictions(trials: Trials, scored: list[Scored]) -> dict[str, Any]:
@@ -18,14 +19,14 @@ def predictions(trials: Trials, scored: list[Scored]) -> dict[str, Any]:
     blocks = len(scored) * len(conditions)
     decided = np.array([each.decided for each in scored], np.int32).ravel()
     columns: dict[str, Any] = {
-        "features": Coded([each.cell.features.name for each in scored], cell),
-        "method": Coded([each.cell.name for each in scored], cell),
-        "noise": Coded([each.noise for each in conditions], condition),
+        "features": coded([each.cell.features.name for each in scored], cell),
+        "method": coded([each.cell.name for each in scored], cell),
+        "noise": coded([each.noise for each in conditions], condition),
         "level": np.array([each.level for each in conditions])[condition],
         "split": np.tile(trials.splits.astype(np.int32), blocks),
-        "sample": Coded(cache.data.samples.tolist(), np.tile(trials.samples, blocks)),
-        "label": Coded(cache.classes, np.tile(trials.labels, blocks)),
-        "predicted": Coded(policy.actions(cache.classes), decided),
+        "sample": coded(cache.data.samples.tolist(), np.tile(trials.samples, blocks)),
+        "label": coded(cache.classes, np.tile(trials.labels, blocks)),
+        "predicted": coded(policy.actions(cache.classes), decided),
     }
     if not scored:
         return columns
@@ -33,11 +34,14 @@ def predictions(trials: Trials, scored: list[Scored]) -> dict[str, Any]:
     if policy.unknown:
         columns["stranger"] = np.concatenate(answers["stranger"], axis=None)
     if policy.rejects:
-        columns["plausible"] = Sets.joined(answers["plausible"])
+        members = np.concatenate([marks.nonzero()[1] for marks in answers["plausible"]])
+        ends = np.cumsum([marks.sum(axis=1) for marks in answers["plausible"]])
+        starts = np.append(0, ends).astype(np.int32)
+        columns["plausible"] = pa.ListArray.from_arrays(starts, coded(cache.classes, members))
     if policy.grades:
         columns["margin"] = np.concatenate(answers["margin"])
     if policy.grades and policy.grades.count:
-        columns["grade"] = Coded(
+        columns["grade"] = coded(
             [*policy.grades.answers, UNKNOWN], np.concatenate(answers["grade"])
         )
     return columns

@@ -9,7 +9,6 @@ from patrec.arrays import Flags, Indices, Matrix, Vector
 from patrec.decisions.rule import Rule
 from patrec.experiment import archive
 from patrec.experiment.plan import Cell
-from patrec.experiment.tables import Sets
 from patrec.experiment.tasks.classify.decide import Ruling, Trials
 from patrec.experiment.tasks.classify.records import CellRecord
 
@@ -58,13 +57,12 @@ def decision_columns(trials: Trials, has_optimum: bool) -> list[str]:
 
 
 def _answers(ruling: Ruling) -> dict[str, Any]:
-    policy, classes = ruling.trials.policy, ruling.trials.cache.classes
+    policy = ruling.trials.policy
     answers: dict[str, Any] = {}
     if policy.unknown:
         answers["stranger"] = ruling.strangers
     if policy.rejects:
-        marks = ruling.answers(Rule.plausible)
-        answers["plausible"] = Sets.joined([Sets.marked(classes, each) for each in marks])
+        answers["plausible"] = np.concatenate(list(ruling.answers(Rule.plausible)))
     if policy.grades:
         answers["margin"], answers["grade"] = map(np.concatenate, zip(*ruling.answers(Rule.graded)))
     return answers
@@ -81,7 +79,7 @@ def _shares(
         outcomes["unknown"] = decided == len(classes)
     if policy.rejects:
         outcomes["rejected"] = decided == len(classes) + 1
-        outcomes["overlap"] = answers["plausible"].sizes.reshape(decided.shape) > 1
+        outcomes["overlap"] = answers["plausible"].sum(axis=1).reshape(decided.shape) > 1
     if cap := policy.false_alarms:
         outcomes["false_alarms"] = losses[:, trials.labels == classes.index(cap.target)]
     return {column: each.mean(axis=1) for column, each in outcomes.items() if each.size}

@@ -8,8 +8,7 @@ from patrec.experiment import archive
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import SELECTED, Cell
 from patrec.experiment.predictions import unsplit_predictions
-from patrec.experiment.tables import as_columns
-from patrec.experiment.tasks import Evaluation, Failures, score_row
+from patrec.experiment.tasks import Evaluation, Failures, as_columns, score_row
 from patrec.experiment.tasks.cluster.choosing import outcomes, select
 from patrec.experiment.tasks.cluster.records import CellRecord, Findings, Outcome
 

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from patrec.datasets.image_file import read_image
 from patrec.errors import InputError
 from patrec.experiment.config.components import Scope
 from patrec.experiment.config.schema import ExperimentKeys, Several
 from patrec.experiment.plan import Cell, Component, Experiment, Features, Method
 from patrec.imaging.correlation import check_template
 from patrec.imaging.search import MOST_PEAKS
+from patrec.io.formats import read_image
 
 _MOST_POSES = 5000
 

@@ -7,8 +7,7 @@ import numpy as np
 from patrec.experiment import archive
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import SELECTED
-from patrec.experiment.tables import as_columns
-from patrec.experiment.tasks import Evaluation, Failures, score_row
+from patrec.experiment.tasks import Evaluation, Failures, as_columns, score_row
 from patrec.experiment.tasks.locate.records import Findings, Searched
 
 _COLUMNS = "features method noise level status scenes matches best_score"

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from patrec.arrays import Image
-from patrec.datasets.image_file import read_image
 from patrec.errors import InputError
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import Cell
 from patrec.experiment.tasks.locate.records import Searched
 from patrec.experiment.threads import in_threads
 from patrec.imaging.search import Match, Search
+from patrec.io.formats import read_image
 
 
 def train(cache: Cache, cell: Cell, threads: int) -> Searched:

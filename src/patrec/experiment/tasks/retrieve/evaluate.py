@@ -12,8 +12,8 @@ from patrec.experiment import archive
 from patrec.experiment.cache import Cache
 from patrec.experiment.plan import SELECTED
 from patrec.experiment.predictions import unsplit_predictions
-from patrec.experiment.tables import Coded, as_columns
-from patrec.experiment.tasks import Evaluation, Failures, score_row
+from patrec.experiment.tasks import Evaluation, Failures, as_columns, score_row
+from patrec.io.writing import coded
 
 _COLUMNS = "features method noise level status bullseye accuracy chosen"
 
@@ -40,7 +40,7 @@ def evaluate(cache: Cache, failures: Failures) -> Evaluation:
 
     # A sample is taken for its nearest other sample.
     names = [*(data.samples if data.labels is None else data.labels).tolist(), UNKNOWN]
-    nearest = Coded(names, np.array([found[:, 1] for found in ranked], np.int32).ravel())
+    nearest = coded(names, np.array([found[:, 1] for found in ranked], np.int32).ravel())
     tables = {
         "scores.csv": as_columns(rows, _COLUMNS.split()),
         "predictions.parquet": unsplit_predictions(

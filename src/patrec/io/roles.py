@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from patrec.datasets.cells import is_number
-from patrec.datasets.layout import Layout
-from patrec.datasets.spelling import folded
+from patrec.io.cells import is_number
+from patrec.io.layout import Layout
+from patrec.io.spelling import folded
 
 _LABEL = re.compile(r"(?i)[\s_]*(labels?|class(es)?|targets?)[\s_.]*")
 _SPECIMEN = r"(specimen|subject|patient|participant|individual|animal) ?(id|no|nr|number)?"

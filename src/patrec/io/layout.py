@@ -6,10 +6,10 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from patrec.datasets.cells import is_number
 from patrec.datasets.dataset import Note
-from patrec.datasets.grid import Cells, Row, Sheet, usual_width
 from patrec.errors import InputError
+from patrec.io.cells import is_number
+from patrec.io.sheet import Cells, Row, Sheet, usual_width
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")
 # Titles and footnotes are looked for this far from each end.
@@ -26,9 +26,6 @@ class Layout:
     @cached_property
     def columns(self) -> dict[str, Cells]:
         return {name: self.body.cells(at) for name, at in self.positions.items()}
-
-    def row_by_row(self, names: list[str]) -> Cells:
-        return self.body.cells([self.positions[name] for name in names])
 
 
 def lay_out(sheet: Sheet, header: bool) -> Layout:

@@ -12,11 +12,11 @@ from pydantic import AfterValidator, Field
 
 from patrec.arrays import Image
 from patrec.datasets.dataset import Dataset, Note, Request, Source
-from patrec.datasets.image_file import SUFFIXES, read_image
-from patrec.datasets.naming import VIEWS, are_specimens, extract
 from patrec.errors import InputError, listing
-from patrec.folders import is_hidden, walk
+from patrec.files import is_hidden, walk
 from patrec.imaging.grey import on_canvas
+from patrec.io.formats import is_picture, read_image
+from patrec.io.naming import VIEWS, are_specimens, extract
 
 _SPLITS = [
     {train, test, *checking}
@@ -52,7 +52,7 @@ class ImageFiles:
 
 
 @dataclass
-class Images(Source):
+class ImageFolder(Source):
     """PNG, JPEG, TIFF, GIF, BMP, PGM or WebP files under a folder, one object in each."""
 
     kind = "images"
@@ -82,7 +82,7 @@ class Images(Source):
         skipped: dict[str, list[str]] = defaultdict(list)
         names: list[str] = []
         for name in found:
-            is_image = name.lower().endswith(SUFFIXES) and not is_hidden(name)
+            is_image = is_picture(name) and not is_hidden(name)
             (names if is_image else skipped["they are hidden or not images"]).append(name)
         if not names:
             raise InputError(f"{self.path} holds no images. It should be a folder of image files.")

@@ -7,18 +7,17 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
-from patrec.datasets.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
 from patrec.datasets.dataset import Column, Dataset, Note, Request, padded
-from patrec.datasets.grid import Cells
-from patrec.datasets.sheets import read_sheet
-from patrec.datasets.signal_rows import SignalRows, find_signals
-from patrec.datasets.spelling import spelt_alike
-from patrec.datasets.table import SheetSource
 from patrec.errors import InputError
+from patrec.io.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
+from patrec.io.sheet import Cells
+from patrec.io.signal_rows import SignalRows, find_signals
+from patrec.io.spelling import spelt_alike
+from patrec.io.table import SheetSource
 
 
 @dataclass(kw_only=True)
-class Signals(SheetSource):
+class SignalFile(SheetSource):
     """One signal in each row, after its label. Signals may have gaps and differ in length."""
 
     kind = "signals"
@@ -32,7 +31,7 @@ class Signals(SheetSource):
     ] = None
 
     def _load(self, request: Request) -> Dataset:
-        sheet = read_sheet(self.path, self.encoding, self.separator, self.sheet)
+        sheet = self.read()
         found = find_signals(sheet, self.header)
         cells = marked_cells([rest := found.body.cells(found.columns[1:])])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))

@@ -8,7 +8,7 @@ import numpy as np
 
 from patrec.arrays import Indices
 from patrec.datasets.dataset import Note
-from patrec.datasets.grid import Cells
+from patrec.io.sheet import Cells
 
 
 def spelt_alike(

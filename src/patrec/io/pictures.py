@@ -10,7 +10,6 @@ from PIL import ImageOps
 from patrec.arrays import Image
 from patrec.errors import InputError
 
-SUFFIXES = tuple(".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .pgm .pbm .ppm .pnm .webp".split())
 MOST_PIXELS = 120_000_000
 # Only these decoders see a file, whatever it holds: some others start outside programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
@@ -19,7 +18,7 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
 warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 
-def read_image(path: Path) -> Image:
+def read_picture(path: Path) -> Image:
     """Upright grey values: uint8 or uint16 as stored, and float32 for deeper files."""
     too_large = f"it has more than {MOST_PIXELS:,} pixels; save a smaller copy"
     try:

@@ -1,9 +1,8 @@
 """A file's cells, which stay in one Arrow array of text until they are numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,22 +10,46 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from patrec.arrays import Array, Flags, Indices
+from patrec.arrays import Flags, Indices
 from patrec.errors import InputError
 
 MOST_ROWS = 5_000_000
 MOST_BYTES = 1_000_000_000
 _MOST_CELLS = 500_000_000
+_PER_ROW = ("starts", "steps", "widths", "lines")
 
 # A line number, and the cells on that line.
 Row = tuple[int, list[str]]
 
 
 @dataclass
+class SheetFile:
+    """A file of rows, with what the user said about how to read it."""
+
+    path: Path
+    encoding: str = "utf-8"
+    separator: str | None = None
+    sheet: str | None = None
+
+    def utf8(self) -> bytes:
+        try:
+            content = self.path.read_text(self.encoding).removeprefix("\ufeff").encode()
+        except UnicodeError:
+            raise InputError(
+                f"{self.path} is not {self.encoding} text. Save it as UTF-8, or set the data's "
+                "`encoding` option, such as cp1252, gbk or utf-16."
+            ) from None
+        except LookupError:
+            raise InputError(f"there is no encoding '{self.encoding}'.") from None
+        check_size(self.path, len(content), content.count(b"\n"))
+        return content
+
+
+@dataclass
 class Cells:
     """Some of a sheet's cells, such as a column: their places in its `store`."""
 
-    store: Any
+    store: pa.StringArray
     places: Indices
 
     @classmethod
@@ -42,19 +65,13 @@ class Cells:
     def text(self, at: int) -> str:
         return self.store[self.places[at]].as_py()
 
-    def buffers(self) -> tuple[Array, Indices]:
-        """The store's bytes, and where each of its cells starts."""
-        _, offsets, letters = self.store.buffers()
-        ends = np.frombuffer(offsets, np.int32, len(self.store) + 1)
-        return np.frombuffer(letters, np.uint8, ends[-1]), ends
-
-    def _gathered(self) -> Any:
+    def texts(self) -> pa.StringArray:
         return self.store.take(self.places)
 
     @cached_property
     def different(self) -> tuple[list[str], Indices]:
         """The different texts, and each cell's position among them."""
-        encoded = self._gathered().dictionary_encode()
+        encoded = self.texts().dictionary_encode()
         return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
 
     def variety(self) -> int:
@@ -62,16 +79,8 @@ class Cells:
 
     def equal(self, text: str) -> Flags:
         """Apart from spaces round them."""
-        (letters, ends), text = self.buffers(), text.strip()
-        if not len(letters):
-            return np.full(len(self), not text)
-        starts = ends.take(self.places)
-        # A visible first letter that differs settles most cells without gathering them.
-        first = letters.take(starts, mode="clip") * (starts < ends.take(self.places + 1))
-        found = (first <= ord(" ")) | (first > 127) | (first == (text.encode() + b" ")[0])
-        trimmed = pc.utf8_trim_whitespace(self[found]._gathered())
-        found[found] = pc.equal(trimmed, text).to_numpy(zero_copy_only=False)
-        return found
+        trimmed = pc.utf8_trim_whitespace(self.texts())
+        return pc.equal(trimmed, text.strip()).to_numpy(zero_copy_only=False)
 
     def blank(self) -> Flags:
         return self.equal("")
@@ -80,10 +89,11 @@ class Cells:
 @dataclass
 class Sheet:
     path: Path
-    # An empty cell, which stands for those that a short row lacks; then the cells row by row.
-    store: Any
-    # For each row: the place of its first cell, how many it has, and its line number.
+    # An empty cell, which stands for those that a short row lacks; then all the cells.
+    store: pa.StringArray
+    # For each row: the place of its first cell, the step to its next, how many it has, its line.
     starts: Indices
+    steps: Indices
     widths: Indices
     lines: Indices
     separator: str | None = None
@@ -92,22 +102,43 @@ class Sheet:
     text_columns: tuple[str, ...] = ()
 
     @classmethod
-    def of_store(cls, path: Path, store: Any, widths: Indices, lines: Indices) -> Self:
-        starts = np.cumsum(widths, dtype=np.int32) - widths + 1
-        return cls(path, store, starts, widths, lines)
+    def of_rows(cls, path: Path, rows: Iterable[Row]) -> Self:
+        lines, widths = [], []
+
+        def cells() -> Iterator[str]:
+            yield ""
+            for line, row in rows:
+                lines.append(line)
+                widths.append(len(row))
+                yield from row
+
+        store, sizes = pa.array(cells(), pa.string()), np.array(widths, int)
+        steps = np.ones_like(sizes)
+        return cls(path, store, np.cumsum(sizes) - sizes + 1, steps, sizes, np.array(lines, int))
 
     @classmethod
-    def of_rows(cls, path: Path, rows: Sequence[Row]) -> Self:
-        lines, widths = np.array([(n, len(cells)) for n, cells in rows], np.int32).reshape(-1, 2).T
-        store = pa.array(chain([""], *(cells for _, cells in rows)), pa.string())
-        return cls.of_store(path, store, widths, lines)
+    def of_table(cls, path: Path, table: pa.Table) -> Self:
+        """From columns of any type that Arrow can write as text."""
+        pieces = [piece.cast(pa.string()) for column in table.columns for piece in column.chunks]
+        store = pa.concat_arrays([pa.array([""]), *pieces]).fill_null("")
+        rows, ones = np.arange(1, len(table) + 1), np.ones(len(table), int)
+        steps, widths = len(table) * ones, table.num_columns * ones
+        return cls(path, store, rows, steps, widths, rows, names=table.column_names)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, rows: slice | Indices) -> Self:
-        starts, widths, lines = self.starts[rows], self.widths[rows], self.lines[rows]
-        return replace(self, starts=starts, widths=widths, lines=lines)
+        return replace(self, **{name: getattr(self, name)[rows] for name in _PER_ROW})
+
+    def joined(self, other: Self) -> Self:
+        """The rows of both, in the order of their lines."""
+        other = replace(other, starts=other.starts + len(self.store))
+        rows: dict[str, Any] = {
+            name: np.append(getattr(self, name), getattr(other, name)) for name in _PER_ROW
+        }
+        both = replace(self, store=pa.concat_arrays([self.store, other.store]), **rows)
+        return both[np.argsort(both.lines, kind="stable")]
 
     @cached_property
     def width(self) -> int:
@@ -124,8 +155,8 @@ class Sheet:
         return int(self.widths.min(initial=self.width))
 
     def row(self, at: int) -> Row:
-        start = self.starts[at]
-        return int(self.lines[at]), self.store[start : start + self.widths[at]].to_pylist()
+        places = self.starts[at] + self.steps[at] * np.arange(self.widths[at])
+        return int(self.lines[at]), self.store.take(places).to_pylist()
 
     def rows(self) -> list[Row]:
         return list(map(self.row, range(len(self))))
@@ -133,7 +164,7 @@ class Sheet:
     def cells(self, columns: int | Sequence[int] | Indices) -> Cells:
         """A column; or several, row by row."""
         columns = np.asarray(columns, np.int32)
-        places = self.starts[:, None] + columns
+        places = self.starts[:, None] + self.steps[:, None] * columns
         if columns.max(initial=0) >= self._shortest:
             places *= columns < self.widths[:, None]
         return Cells(self.store, places.ravel())
@@ -158,8 +189,8 @@ class Sheet:
 def check_size(path: Path, size: int, lines: int = 0) -> None:
     if size > MOST_BYTES:
         raise InputError(f"{path} is larger than {MOST_BYTES:,} bytes. Use a sample of its rows.")
-    # A header and an empty last line do not count.
-    if lines > MOST_ROWS + 2:
+    # A header does not count.
+    if lines > MOST_ROWS + 1:
         raise InputError(f"{path} has more than {MOST_ROWS:,} rows. Use a sample of them.")
 
 

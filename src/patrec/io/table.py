@@ -10,29 +10,28 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from patrec.arrays import Indices, Names, Vector
-from patrec.datasets.cells import (
+from patrec.datasets.dataset import Column, Dataset, Note, Request, Source
+from patrec.errors import InputError, listing, suggestion
+from patrec.io.cells import (
     Decimal,
     decimal_mark,
-    fill_in_numbers,
     is_missing,
     is_number,
     marked_cells,
     parse_numbers,
 )
-from patrec.datasets.dataset import Column, Dataset, Note, Request, Source
-from patrec.datasets.layout import Layout, lay_out
-from patrec.datasets.plain_numbers import plain_numbers
-from patrec.datasets.roles import identifier_columns, likely_label, specimen_column
-from patrec.datasets.sheets import read_sheet
-from patrec.datasets.spelling import folded, spelt_alike
-from patrec.errors import InputError, listing, suggestion
+from patrec.io.formats import read_sheet
+from patrec.io.layout import Layout, lay_out
+from patrec.io.roles import identifier_columns, likely_label, specimen_column
+from patrec.io.sheet import Sheet, SheetFile
+from patrec.io.spelling import folded, spelt_alike
 
 
 @dataclass(kw_only=True)
 class SheetSource(Source):
     """A source that reads one file of rows."""
 
-    path: Annotated[Path, Field(description="A CSV, TSV, .xlsx or ARFF file.")]
+    path: Annotated[Path, Field(description="A CSV, TSV, ARFF, Excel or ODS file.")]
     encoding: Annotated[str, Field(description="The text encoding.")] = "utf-8"
     separator: Annotated[
         str | None, Field(min_length=1, max_length=1, description="Between cells; else detected.")
@@ -40,9 +39,12 @@ class SheetSource(Source):
     decimal: Annotated[Decimal | None, Field(description="The decimal mark; else detected.")] = None
     sheet: Annotated[str | None, Field(description="Which sheet of a workbook.")] = None
 
+    def read(self) -> Sheet:
+        return read_sheet(SheetFile(self.path, self.encoding, self.separator, self.sheet))
+
 
 @dataclass(kw_only=True)
-class Table(SheetSource):
+class TableFile(SheetSource):
     """Rows of numbers and text, with missing cells allowed."""
 
     kind = "table"
@@ -72,7 +74,7 @@ class Table(SheetSource):
     ] = ()
 
     def _load(self, request: Request) -> Dataset:
-        sheet = read_sheet(self.path, self.encoding, self.separator, self.sheet)
+        sheet = self.read()
         layout = lay_out(sheet, self.header)
         label, group, degree = (
             (None,) * 3 if request.labels == "none" else self._roles(layout, request)
@@ -88,11 +90,11 @@ class Table(SheetSource):
         cells = marked_cells([layout.columns[name] for name in [*names, degree] if name])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
         declared = [Column(n, []) if n in sheet.text_columns else None for n in names]
-        values = plain_numbers(layout.row_by_row(names), decimal).reshape(-1, len(names))
-        columns = [
-            self._column(name, layout, decimal, known, bool(request.columns), values[:, at])
-            for at, (name, known) in enumerate(zip(names, request.columns or declared))
+        read = [
+            self._column(name, layout, decimal, known, bool(request.columns))
+            for name, known in zip(names, request.columns or declared)
         ]
+        columns, values = [column for column, _ in read], np.column_stack([v for _, v in read])
         table = Dataset(
             "table",
             values,
@@ -166,20 +168,13 @@ class Table(SheetSource):
         return degrees
 
     def _column(
-        self,
-        name: str,
-        layout: Layout,
-        decimal: Decimal,
-        known: Column | None,
-        frozen: bool,
-        values: Vector,
-    ) -> Column:
-        """Completes its `values`, which so far hold only the plain numbers."""
+        self, name: str, layout: Layout, decimal: Decimal, known: Column | None, frozen: bool
+    ) -> tuple[Column, Vector]:
         cells = layout.columns[name]
         if known is None or known.categories is None:
-            words = fill_in_numbers(values, cells, decimal)
+            values, words = parse_numbers(cells, decimal)
             if not words.any():
-                return known or Column(name)
+                return known or Column(name), values
             # Numbers with a stray word, or with units, would make a useless text column.
             if known or _mostly_numbers(cells.different[0]):
                 at = int(np.argmax(words))
@@ -194,8 +189,7 @@ class Table(SheetSource):
         assert known is not None
         codes = {text: float(code) for code, text in enumerate(known.categories or [])}
         codes |= {"": np.nan, "?": np.nan}
-        values[:] = np.array([codes.get(text, -1.0) for text in texts]).take(places)
-        return known
+        return known, np.array([codes.get(text, -1.0) for text in texts]).take(places)
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from patrec.arrays import Flags, Vector
-from patrec.datasets.grid import Cells
-from patrec.datasets.plain_numbers import plain_numbers
 from patrec.errors import InputError
+from patrec.io.sheet import Cells
 
 Decimal = Literal[".", ","]
 
 _MISSING = {"", *"na n/a n.a. #n/a nan null none ? - -- – — . missing".split()}
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
+_PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # 1,234 and 1.234 may each be a fraction or a thousand.
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
@@ -55,25 +58,16 @@ def decimal_mark(cells: Iterable[str], separator: str | None, place: str) -> Dec
 
 def marked_cells(columns: Sequence[Cells]) -> Iterator[str]:
     """The cells that may show the decimal mark. The first few usually do."""
-    letters, _ = columns[0].buffers()
     for count in (20, 2000, None):
-        # A table of whole numbers is passed over without a look at all its cells.
-        if count != 20 and ord(".") not in letters and ord(",") not in letters:
-            return
-        for cells in (each[:count] for each in columns):
-            not_whole = np.flatnonzero(np.isnan(plain_numbers(cells, mark="")))
-            yield from cells[not_whole].different[0]
+        for texts in (cells[:count].texts() for cells in columns):
+            marked = pc.or_(pc.match_substring(texts, "."), pc.match_substring(texts, ","))
+            yield from texts.filter(marked).unique().to_pylist()
 
 
 def parse_numbers(cells: Cells, decimal: Decimal) -> tuple[Vector, Flags]:
     """The numbers, with NaN for every other cell, and which of those others are not missing."""
-    values = plain_numbers(cells, decimal)
-    return values, fill_in_numbers(values, cells, decimal)
-
-
-def fill_in_numbers(values: Vector, cells: Cells, decimal: Decimal) -> Flags:
-    """Read the cells that `plain_numbers` left as NaN, and mark the words among them."""
-    words = np.isnan(values)
+    values = _plain_numbers(cells.texts(), decimal).to_numpy(zero_copy_only=False, writable=True)
+    words = ~np.isfinite(values)
     if words.any():
         # A column of text keeps its `different` texts for later.
         left, others = (slice(None), cells) if words.all() else (words.copy(), cells[words])
@@ -81,7 +75,22 @@ def fill_in_numbers(values: Vector, cells: Cells, decimal: Decimal) -> Flags:
         numbers = np.array([_number(text, decimal) for text in texts])
         is_word = np.isnan(numbers) & ~np.array([is_missing(text) for text in texts])
         values[left], words[left] = numbers.take(codes), is_word.take(codes)
-    return words
+    return values, words
+
+
+def _plain_numbers(texts: pa.StringArray, decimal: Decimal) -> pa.DoubleArray:
+    """Null for a cell that Arrow cannot read."""
+    if decimal == ",":
+        # Several times quicker than replacing each mark in turn.
+        _, ends, letters = texts.buffers()
+        swapped = pa.py_buffer(letters.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
+        texts = pa.StringArray.from_buffers(len(texts), ends, swapped)
+    with suppress(pa.ArrowInvalid):
+        # Arrow is slow to fail, so the first cells are tried alone.
+        texts[:32].cast(pa.float64())
+        return texts.cast(pa.float64())
+    texts = pc.ascii_trim_whitespace(texts)
+    return pc.if_else(pc.match_substring_regex(texts, _PLAIN), texts, None).cast(pa.float64())
 
 
 def _plain(cell: str) -> str:
