@@ -16,7 +16,7 @@ test-cluster:
 	tests/cluster/one_node_slurm.sh .venv/slurm/bin/pytest tests/cluster
 
 docs: .venv/installed
-	$(BIN)/python -m patrec.experiment.reference > docs/reference.md
+	$(BIN)/python -m patrec.cli.reference > docs/reference.md
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'

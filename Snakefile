@@ -1,21 +1,4 @@
-# From config.yaml to results/report.html: data, features, train, evaluate, report.
-
-import os
-
-from patrec.experiment import launch
-
-if workflow.is_main_process:
-    plan = launch.begin(
-        (workflow.overwrite_configfiles or [os.environ.get("PATREC_CONFIG", "config.yaml")])[-1],
-        overrides=workflow.config_settings.config,
-        dry=workflow.output_settings.dryrun,
-    )
-else:
-    plan = launch.handed_over()
-
-
-# Rules write into the cache, under keys that cover all they depend on. The last copies results out.
-workdir: launch.cache_folder(plan)
+# From config.yaml to results/report.html: data, features, training per method, evaluation, report.
 
 
 include: "workflow/rules/common.smk"
@@ -29,13 +12,18 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        f"published/{plan.key}",
+        rules.report.output.page,
+        expand(rules.model.output.model, experiment=MODELS),
     localrule: True
 
 
 onstart:
-    prepare_jobs()
+    warm.start()
+
+
+onsuccess:
+    patrec_run.end(succeeded=True)
 
 
 onerror:
-    launch.print_messages(plan)
+    patrec_run.end(succeeded=False)

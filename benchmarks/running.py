@@ -8,31 +8,29 @@ from pathlib import Path
 
 import pandas as pd
 
-from patrec.experiment import archive
-from patrec.experiment.cache import Cache
-from patrec.experiment.launch import load_plan
-from patrec.experiment.steps import data, features
-from patrec.experiment.tasks import stage
-from patrec.files import read_json
+from patrec.config import read_document
+from patrec.runtime import Run
+from patrec.tasks import Study, task_of
+from patrec.tasks.data import load_data
+from patrec.tasks.features import describe_samples
 
 
 def described(config):
-    """The cache of a config's only experiment, in the working directory, with its features."""
+    """The study of a config's only experiment, in the working directory, with its features."""
     Path("config.yaml").write_text(config, encoding="utf-8")
-    (experiment,) = load_plan("config.yaml", {}).experiments
-    cache = Cache(experiment)
-    data.run(experiment, str(cache.data_path), threads=1)
-    features.run(experiment, "receipt", threads=1, forced=False)
-    assert read_json("receipt") == {}
-    return cache
+    run = Run(read_document(Path("config.yaml"), {}))
+    (experiment,) = run.plan.experiments.values()
+    load_data(study := Study(experiment, run.cache), threads=1)
+    assert describe_samples(study, threads=1) == {}
+    return study
 
 
 def evaluated(config):
-    cache = described(config)
-    task = cache.experiment.task
-    for cell in cache.experiment.cells:
-        archive.save(cache.cell_path(cell), stage(task, "train").train(cache, cell, threads=1))
-    return cache, stage(task, "evaluate").evaluate(cache, lambda cell: None)
+    study = described(config)
+    task = task_of(study.experiment)
+    for cell in study.experiment.cells:
+        study.cache.save(study.experiment.cell_key(cell), task.train(study, cell, 1))
+    return study, task.evaluate(study)
 
 
 def run(experiments, seed=0):

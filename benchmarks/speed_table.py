@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from patrec.experiment.warm import ONE_THREAD
+from patrec.runtime.warm import ONE_THREAD
 
 
 def processor_time():

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from patrec.experiment.launch import load_plan
+from patrec.config import read_document
+from patrec.runtime import Run
 
 ROOT = Path(__file__).parents[1]
 
@@ -44,7 +45,12 @@ class Project:
         return self.patrec("run", path, "--", *snakemake, fails=fails)
 
     def plan(self, config):
-        return load_plan(self.write("config.yaml", config), {"output": str(self.results)})
+        path = self.write("config.yaml", config)
+        return Run(read_document(path, {"output": str(self.results)})).plan
+
+    def experiment(self, config):
+        (planned,) = self.plan(config).experiments.values()
+        return planned
 
     def scores(self, experiment):
         return pd.read_csv(self.results / experiment / "scores.csv")
@@ -57,5 +63,5 @@ class Project:
 
     def cells(self):
         """When each cached cell was fitted."""
-        stored = (self.results / ".patrec-cache" / "cells").glob("*.zip")
+        stored = (self.results / ".patrec-cache" / "cells").glob("*.pickle")
         return {path.name: path.stat().st_mtime_ns for path in stored}

@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.running import described
 from patrec import registry
-from patrec.experiment.model import FORMAT
-from patrec.experiment.tasks.classify.model import fit_model
+from patrec.pipeline.model_file import FORMAT
+from patrec.tasks.classify.refit import fit_model
 
 _DATA = {
     "table": "iris",
@@ -28,7 +28,7 @@ def _case(kind, features="raw", method="nearest_neighbour", decision="{}"):
 
 CASES = {
     **{
-        name: _case(registry.lookup(name).accepts[0], name)
+        name: _case(registry.lookup(name).takes[0], name)
         for name in registry.names("descriptor")
         if name != "combine"
     },
@@ -49,8 +49,8 @@ CASES = {
 
 
 def fit_case(name):
-    cache = described(CASES[name])
-    return fit_model(cache, cache.experiment.cells[0], threads=1)
+    study = described(CASES[name])
+    return fit_model(study, study.experiment.cells[0], threads=1)
 
 
 def new_samples(kind):
@@ -67,6 +67,6 @@ if __name__ == "__main__":
         for case in CASES:
             model = fit_case(case)
             model.save(folder / f"{case}.patrec")
-            found = model.answers(new_samples(model.kind))
+            found = model.answers(new_samples(model.schema_.kind))
             answers[case] = {column: found[column] for column in ("predicted", "confidence")}
     (folder / "answers.json").write_text(json.dumps(answers) + "\n")

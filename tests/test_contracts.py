@@ -12,14 +12,13 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import patrec
 from patrec import registry
-from patrec.experiment import archive
 from patrec.options import option_model
 
 
 def image_descriptor(name):
     kind = registry.lookup(name)
     required = any(field.is_required() for field in option_model(kind).model_fields.values())
-    if required or "images" not in kind.accepts:
+    if required or "images" not in kind.takes:
         pytest.skip("not a descriptor of images that needs no options")
     return patrec.create(name)
 
@@ -41,13 +40,16 @@ def test_methods_pass_scikit_learns_checks(name):
 
 
 @pytest.mark.parametrize("name", registry.names("classifier"))
-def test_classifiers_separate_four_blobs_and_survive_storage(name, tmp_path):
+def test_classifiers_separate_four_blobs_give_probabilities_and_survive_storage(name, tmp_path):
     X, y = make_blobs(200, centers=2 * np.eye(4), cluster_std=0.3, random_state=0)
-    fitted = patrec.create(name).fit(X[:120], y[:120])
-    archive.save(tmp_path / "stored", fitted)
+    (model := patrec.Pipeline(method=name).fit(X[:120], y[:120])).save(tmp_path / "model")
 
-    assert fitted.score(X[120:], y[120:]) > 0.95
-    assert np.array_equal(archive.load(tmp_path / "stored").scores(X), fitted.scores(X))
+    shares = patrec.load(tmp_path / "model").predict_proba(X)
+
+    assert patrec.create(name).fit(X[:120], y[:120]).score(X[120:], y[120:]) > 0.95
+    assert np.array_equal(shares, model.predict_proba(X))
+    assert shares.sum(axis=1) == pytest.approx(1)
+    assert np.array_equal(shares.argmax(axis=1), model.predict(X))
 
 
 @pytest.mark.parametrize("name", registry.names("descriptor"))

@@ -7,9 +7,9 @@ from sklearn.metrics import roc_curve
 
 import patrec
 from benchmarks.harness import Case
-from patrec.datasets.dataset import Dataset
 from patrec.decisions.curves import reliability
 from patrec.decisions.decider import Decider
+from patrec.samples import Table
 
 
 def two_classes(count):
@@ -52,7 +52,7 @@ def sampling(count):
 
     def blobs():
         X, y = make_blobs(count, centers=[[-1, 0], [1, 0]], random_state=0)
-        return Dataset("table", X, np.array(source.classes)[y])
+        return Table(X, np.array(source.classes)[y])
 
     return source.load, blobs
 

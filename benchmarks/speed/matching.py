@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 import patrec
 from benchmarks.harness import Case
+from patrec.evaluation.reranking import rerank
 from patrec.imaging.boundary import outlines
-from patrec.learning.reranking import rerank
 
 REFERENCES = 9
 

@@ -1,9 +1,7 @@
 """The workflow's steps, without Snakemake, beside the lines that a script would have instead."""
 
 import os
-import shutil
 from base64 import b64encode
-from functools import partial
 from hashlib import sha1
 from pathlib import Path
 from tempfile import mkdtemp
@@ -30,9 +28,10 @@ from benchmarks.speed.classifiers import samples
 from benchmarks.speed.moments import mahotas_zernike, masks
 from benchmarks.speed.readers import SCRATCH
 from patrec.compiled import warm_up
-from patrec.experiment.cache import Cache
-from patrec.experiment.launch import load_plan
-from patrec.experiment.steps import data, evaluate, features, figures, model, publish, report, train
+from patrec.config import read_document
+from patrec.runtime.launch import Run
+from patrec.runtime.paths import WORKFLOW
+from patrec.runtime.warm import run_script
 
 TABLE = {
     "data": {"use": "table", "path": "table.csv"},
@@ -54,22 +53,22 @@ CLASSIFIERS = [
 
 
 def steps_of(experiment):
-    """Each step as a function of no arguments, in their order."""
+    """Each step's script as a function of no arguments, in their order."""
     Path("config.yaml").write_text(yaml.dump({"experiments": {"study": experiment}}))
-    plan = load_plan("config.yaml", {})
-    (each,) = plan.experiments
-    (job,) = each.jobs
-    findings, *sections = (f"{step}/{each.key}.zip" for step in ("evaluate", "figures", "model"))
-    return {
-        "data": partial(data.run, each, str(Cache(each).data_path), 1),
-        "features": partial(features.run, each, "described.json", 1, forced=True),
-        "train": partial(train.run, each, job, "described.json", "job", "log", 1, forced=True),
-        "evaluate": partial(evaluate.run, each, ["job"], findings),
-        "figures": partial(figures.run, each, findings, sections[0]),
-        "model": partial(model.run, each, findings, sections[1], "refit.json", 1),
-        "report": partial(report.run, plan, sections, "page"),
-        "publish": partial(publish.run, plan, "page", [findings, *sections], [], [], "receipt"),
-    }
+    run = Run(read_document(Path("config.yaml"), {}))
+    run.begin(forced=["data", "features", "train"])
+
+    def step(name, *places):
+        files = [run.cache.folder / run.job_file(name, *place)[0] for place in places]
+        return lambda: [
+            run_script([f"{WORKFLOW}/workflow/scripts/{name}.py", file, "1"]) for file in files
+        ]
+
+    methods = [("study", method) for method in run.plan.experiments["study"].jobs]
+    steps = {name: step(name, ["study"]) for name in ("data", "features")}
+    steps["train"] = step("train", *methods)
+    steps |= {name: step(name, ["study"]) for name in ("evaluate", "refit", "figures")}
+    return steps | {"report": step("report", [])}
 
 
 def write_table(rows):
@@ -193,17 +192,12 @@ def refitting(X, y):
 
 def joining(X, y):
     def work():
-        scores = pd.read_csv(next(Path("evaluate").glob("*/scores.csv"))).to_html()
-        charts = (b64encode(file.read_bytes()).decode() for file in Path().glob("*/*/*/*.svg"))
+        scores = pd.read_csv("results/study/scores.csv").to_html()
+        charts = (
+            b64encode(file.read_bytes()).decode()
+            for file in Path().glob("results/study/figures/*.svg")
+        )
         Path("theirs.html").write_text(scores + "".join(charts) + yaml.dump(TABLE))
-
-    return work
-
-
-def copying(X, y):
-    def work():
-        for file in [Path("page"), *Path().glob("*/*.files/**/*.*")]:
-            Path(shutil.copyfile(file, "new")).replace(f"theirs-{file.name}")
 
     return work
 
@@ -232,13 +226,6 @@ CASES = [
         against("evaluate", scoring),
     ),
     Case("step `figures`", "scikit-learn's displays", 20_000, ROWS, against("figures", drawing)),
-    Case("step `model`", "scikit-learn and joblib", 20_000, ROWS, against("model", refitting)),
+    Case("step `refit`", "scikit-learn and joblib", 20_000, ROWS, against("refit", refitting)),
     Case("step `report`", "pandas' `to_html`", 20_000, ROWS, against("report", joining)),
-    Case(
-        "step `publish`",
-        "copying and renaming each file",
-        20_000,
-        ROWS,
-        against("publish", copying),
-    ),
 ]

@@ -5,20 +5,14 @@ clusters is given, or with `--open` left to the task. `--each` prints every set'
 """
 
 import contextlib
-import io
 import json
 import sys
 import tempfile
-from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.running import evaluated
 from benchmarks.studies import cluster_sets
-from patrec.experiment import archive
-from patrec.experiment.cache import Cache
-from patrec.experiment.launch import load_plan
-from patrec.experiment.steps import data, features
-from patrec.experiment.tasks import stage
 
 COLLECTIONS = {
     "benchmark": (cluster_sets.benchmark, None),
@@ -34,15 +28,7 @@ def scores(X, labels, **settings):
         pd.DataFrame(X).add_prefix("x").assign(group=labels).to_csv("set.csv", index=False)
         source = {"use": "table", "path": "set.csv", "label": "group"}
         config = {"experiments": {"set": {"task": "cluster", "data": source, **settings}}}
-        Path("config.yaml").write_text(json.dumps(config))
-        (experiment,) = load_plan("config.yaml", {}).experiments
-        cache = Cache(experiment)
-        with contextlib.redirect_stderr(io.StringIO()):
-            data.run(experiment, str(cache.data_path), threads=1)
-        features.run(experiment, "features.json", threads=1, forced=False)
-        for cell in experiment.cells:
-            archive.save(cache.cell_path(cell), stage("cluster", "train").train(cache, cell, 1))
-        evaluation = stage("cluster", "evaluate").evaluate(cache, lambda cell: None)
+        _, evaluation = evaluated(json.dumps(config))
     return pd.DataFrame(evaluation.tables["scores.csv"]).set_index("method")
 
 

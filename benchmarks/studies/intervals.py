@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.running import evaluated
-from patrec.experiment.tasks.classify.model import fit_model
+from patrec.tasks.classify.refit import fit_model
 
 CLASSES, COLUMNS = 8, 6
 CONFIG = """
@@ -34,9 +34,9 @@ def one_lab(rng, separation):
     header = ",".join([*(f"x{n}" for n in range(COLUMNS)), "class", "specimen"])
     table = np.column_stack([values, labels, np.arange(len(labels)) // 3])
     np.savetxt("lab.csv", table, "%.8g", ",", header=header, comments="")
-    cache, evaluation = evaluated(CONFIG)
+    study, evaluation = evaluated(CONFIG)
     findings = evaluation.findings
-    model = fit_model(cache, cache.experiment.cells[findings.winner], threads=1)
+    model = fit_model(study, study.experiment.cells[findings.winner], threads=1)
     new, answers = specimens(rng, means, 500, 1)
     reported = [findings.scores[c][0] for c in ("accuracy", "accuracy_low", "accuracy_high")]
     return np.mean(model.predict(new) == answers.astype(str)), *reported

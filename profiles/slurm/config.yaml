@@ -4,7 +4,7 @@ jobs: 50
 latency-wait: 60
 # As in the default profile, which this one replaces.
 scheduler: greedy
-rerun-triggers: mtime
+rerun-triggers: [mtime, input]
 nolock: true
 rerun-incomplete: true
 keep-going: true

@@ -1,18 +1,20 @@
 """Classical pattern recognition: descriptors, classifiers, clusterers and experiments on them."""
 
-from os import PathLike
 from typing import TYPE_CHECKING
 
-from patrec.registry import create, register
+from patrec.registry import create, exports, register
 
 if TYPE_CHECKING:
-    from patrec.experiment.model import Model
+    from patrec.pipeline import Pipeline, load
+    from patrec.samples import Images, Signals, Table
 
-__all__ = ["create", "load", "register"]
+__all__ = ["Images", "Pipeline", "Signals", "Table", "create", "load", "register"]
 
-
-def load(path: "str | PathLike[str]") -> "Model":
-    """Open a saved `model.patrec`. No code in the file is run."""
-    from patrec.experiment import model
-
-    return model.load(str(path))
+_, __getattr__ = exports(
+    __name__,
+    Pipeline="pipeline",
+    load="pipeline",
+    Images="samples",
+    Signals="samples",
+    Table="samples",
+)

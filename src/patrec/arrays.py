@@ -1,5 +1,6 @@
 """The arrays that pass between the packages."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,8 +12,9 @@ Vector: TypeAlias = NDArray[np.floating[Any]]
 Indices: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Names: TypeAlias = NDArray[np.str_]
-# Grey values of shape (height, width): a boolean mask, unsigned integers or floats.
+# Grey (height, width) or RGB (height, width, 3): a boolean mask, unsigned integers or floats.
 Image: TypeAlias = NDArray[Any]
+ImageList: TypeAlias = Sequence[Image] | Array
 
 
 def distinct(values: Array) -> Array:

@@ -1,12 +1,29 @@
 """Errors that a user can mend, and the wording that they share."""
 
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import islice
+
+FULL_DISK = "The disk is full. Free some space and run again; earlier results are unharmed."
 
 
 class InputError(ValueError):
     """A fault in a config or in data. Its message is complete, so no traceback is shown."""
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put the place in front of any input error from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

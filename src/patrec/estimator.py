@@ -1,19 +1,15 @@
 """What classifiers and clusterers have in common."""
 
-from typing import ClassVar
-
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 
 from patrec.arrays import Matrix
 from patrec.errors import InputError
+from patrec.tags import Tagged
 
 
-class Estimator(BaseEstimator):
-    # Whether it takes `metric="precomputed"`, with distances to the training samples as columns.
-    takes_distances: ClassVar[bool] = False
-    # Whether a cell is slow enough to deserve a job of its own.
-    slow: ClassVar[bool] = False
+class Estimator(Tagged, BaseEstimator):
+    """If it `takes` distances, it is told so by `metric="precomputed"`."""
 
     def _check_distances(self, X: Matrix) -> None:
         if self._on_distances and X.shape[0] != X.shape[1]:

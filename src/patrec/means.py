@@ -11,7 +11,7 @@ from patrec.distances import squared_errors
 from patrec.seeds import draw_seed
 
 # Such a mean stays where it is, which does no harm.
-warnings.filterwarnings("ignore", "One of the clusters is empty", module=__name__)
+warnings.filterwarnings("ignore", "One of the clusters is empty")
 
 
 def starting_means(X: Matrix, count: int, rng: np.random.Generator) -> Matrix:

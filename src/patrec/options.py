@@ -4,12 +4,22 @@ import dataclasses
 import inspect
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 
 from patrec.errors import InputError, suggestion
 
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+# A list, or its only item.
+Several = Annotated[list[T], BeforeValidator(as_list), Field(min_length=1)]
 Seed = Annotated[Any, Field(description="Seed; an experiment derives it from its own.")]
 STRICT_KEYS = ConfigDict(
     extra="forbid",
@@ -33,13 +43,13 @@ def option_model(component: type) -> type[BaseModel]:
     return create_model(component.__name__, __config__=STRICT_KEYS, **fields)
 
 
-def build(component: type, options: Mapping[str, Any], name: str) -> Any:
+def build(component: type[T], options: Mapping[str, object], name: str) -> T:
     """An instance with these options, validated and converted to their declared types."""
-    checked = validated(option_model(component), options, name)
+    checked = validated(option_model(cast(type, component)), options, name)
     return component(**{option: getattr(checked, option) for option in checked.model_fields_set})
 
 
-def validated(model: type[BaseModel], values: Mapping[str, Any], owner: str) -> Any:
+def validated(model: type[Model], values: Mapping[str, object], owner: str) -> Model:
     """An instance of `model`, or an error that names the option, its value and the remedy."""
     try:
         return model.model_validate(dict(values))
@@ -47,12 +57,21 @@ def validated(model: type[BaseModel], values: Mapping[str, Any], owner: str) -> 
         raise InputError(_explain(error, model, owner)) from None
 
 
-def check_options(component: Any) -> None:
+def check_options(component: object) -> None:
     """Refuse a component whose options are out of range."""
     if dataclasses.is_dataclass(component):
         values = {f.name: getattr(component, f.name) for f in dataclasses.fields(component)}
         kind: type = type(component)
         validated(option_model(kind), values, kind.__name__)
+
+
+def as_mapping(entry: object) -> dict[str, Any]:
+    """A component is written as its name, or as a mapping with `use` and options."""
+    if isinstance(entry, str):
+        return {"use": entry}
+    if not isinstance(entry, dict) or not isinstance(entry.get("use"), str):
+        raise InputError(f"{entry!r} should be a name, or a mapping such as {{use: NAME, ...}}.")
+    return dict(entry)
 
 
 def _explain(error: ValidationError, model: type[BaseModel], owner: str) -> str:

@@ -4,23 +4,31 @@ import sys
 import traceback
 from collections.abc import Iterable
 from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
+from importlib.util import decode_source, module_from_spec
 from pathlib import Path
 
 from patrec.errors import InputError
 
+PREFIX = "patrec_plugin_"
+# The text of each plug-in that has been run, by its file's name, for the models that need it.
+SOURCES: dict[str, str] = {}
+
 
 def load_plugins(paths: Iterable[str | Path]) -> None:
     for path in map(Path, paths):
-        module = module_from_spec(ModuleSpec(f"patrec_plugin_{path.stem}", None))
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module
-        try:
-            # Compiled afresh: bytecode would survive an edit that keeps the size and the second.
-            exec(compile(path.read_bytes(), path, "exec"), vars(module))
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-            raise InputError(
-                f"{path.name}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
-            ) from None
+        run_plugin(path, decode_source(path.read_bytes()))
+
+
+def run_plugin(path: Path, source: str) -> None:
+    module = module_from_spec(ModuleSpec(PREFIX + path.stem.replace(".", "_"), None))
+    module.__file__, SOURCES[path.name] = str(path), source
+    sys.modules[module.__name__] = module
+    try:
+        # Compiled afresh: bytecode would survive an edit that keeps the size and the second.
+        exec(compile(source, path, "exec"), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        raise InputError(
+            f"{path.name}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+        ) from None

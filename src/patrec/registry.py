@@ -33,7 +33,7 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
         "gain": "samples.noise:Gain",
     },
     "descriptor": {
-        "combine": "experiment.combine:Combine",
+        "combine": "pipeline.combine:Combine",
         "polar": "features.polar:Polar",
         "contour": "features.contour:Contour",
         "zernike": "features.zernike:Zernike",
@@ -109,6 +109,30 @@ def is_built_in(name: str) -> bool:
     return any(name in table for table in _BUILT_IN.values())
 
 
+def name_of(component: type) -> str | None:
+    """The config name of a built-in class."""
+    address = f"{component.__module__.removeprefix('patrec.')}:{component.__name__}"
+    return next((n for table in _BUILT_IN.values() for n in table if table[n] == address), None)
+
+
+def exports(package: str, **others: str) -> tuple[list[str], Callable[[str], Any]]:
+    """A package's `__all__` and `__getattr__`, for names that load when they are first asked for.
+
+    They are its components' classes, and the `others`, each given with its module.
+    """
+    addresses = [f"patrec.{each}" for table in _BUILT_IN.values() for each in table.values()]
+    pairs = (address.split(":") for address in addresses)
+    modules = {name: module for module, name in pairs if module.rpartition(".")[0] == package}
+    modules |= {name: f"{package}.{module}" for name, module in others.items()}
+
+    def attribute(name: str) -> Any:
+        if name not in modules:
+            raise AttributeError(f"{package} has no '{name}'")
+        return getattr(import_module(modules[name]), name)
+
+    return sorted(modules), attribute
+
+
 def lookup(name: str, *roles: Role) -> Any:
     """The class behind a config name, or the scikit-learn estimator at an import path."""
     for role in roles or ROLES:
@@ -132,11 +156,11 @@ def load(address: str) -> Any:
     return getattr(import_module(f"patrec.{module}"), attribute)
 
 
-def create(name: str, /, **options: Any) -> Any:
+def create(name: str, /, *roles: Role, **options: Any) -> Any:
     """Build a data source, descriptor or method from its config name."""
     from patrec.options import build
 
-    return build(lookup(name), options, name)
+    return build(lookup(name, *roles), options, name)
 
 
 def register(name: str) -> Callable[[type], type]:
@@ -168,14 +192,13 @@ def _imported(path: str) -> Any:
     return getattr(found, attribute)
 
 
-def _role(component: Any) -> Role | None:
+def _role(component: object) -> Role | None:
     from sklearn.base import ClassifierMixin, ClusterMixin, DensityMixin
 
-    from patrec.datasets.dataset import Source
-    from patrec.features.base import Descriptor
-    from patrec.samples.noise import Noise
-
-    bases: Any = (Source, Noise, Descriptor, ClassifierMixin, (ClusterMixin, DensityMixin))
     if not isinstance(component, type):
         return None
-    return next((role for role, base in zip(ROLES, bases) if issubclass(component, base)), None)
+    if issubclass(component, ClusterMixin | DensityMixin):
+        return "clusterer"
+    return (
+        "classifier" if issubclass(component, ClassifierMixin) else getattr(component, "role", None)
+    )

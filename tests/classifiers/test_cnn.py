@@ -12,7 +12,6 @@ import patrec
 from patrec.classifiers.cnn_training import loss
 from patrec.classifiers.convolution import Design, convolve, pool
 from patrec.errors import InputError
-from patrec.experiment import archive
 
 X, y = load_digits(return_X_y=True)
 IMAGE = np.arange(25.0).reshape(1, 5, 5, 1)
@@ -65,10 +64,12 @@ def test_it_starts_from_given_weights_and_reports_stopping_short(net):
 
 
 def test_a_saved_net_predicts_without_loading_jax(net, tmp_path):
-    archive.save(tmp_path / "net", net)
+    patrec.Pipeline(method={"use": net, "scale": "none"}).fit(X, y, calibrate=False).save(
+        tmp_path / "net"
+    )
     script = (
-        "import sys; from patrec.experiment import archive;"
-        f"print(*archive.load(sys.argv[1]).predict([{X[4].tolist()}]), 'jax' in sys.modules)"
+        "import sys, patrec;"
+        f"print(*patrec.load(sys.argv[1]).predict([{X[4].tolist()}]), 'jax' in sys.modules)"
     )
 
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "net"], text=True)

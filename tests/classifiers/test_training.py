@@ -10,7 +10,7 @@ from patrec.errors import InputError
 X, y = load_iris(return_X_y=True)
 DESCENDING = ["bp", "wavelet_net", "quadratic", "piecewise_linear", "concave_union"]
 ITERATIVE = [*DESCENDING, "subclass_distance", "lms", "perceptron"]
-QUICK = [name for name in registry.names("classifier") if not registry.lookup(name).slow]
+QUICK = [name for name in registry.names("classifier") if registry.lookup(name).cost != "slow"]
 
 
 def seeded(name, **options):

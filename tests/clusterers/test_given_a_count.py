@@ -7,7 +7,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import patrec
-from patrec.learning.learner import configured
+from patrec.pipeline import configured
 
 ON_DISTANCES = ["kmedoids", "clarans", "hierarchical", "genie"]
 NAMES = [*ON_DISTANCES, "kmeans", "gaussian_mixture", "fuzzy_cmeans", "som"]

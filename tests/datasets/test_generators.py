@@ -30,7 +30,7 @@ def test_a_generated_sample_depends_on_its_name_and_the_seed_alone():
     few, many = (patrec.create("tanks", per_class=n).load() for n in (3, 5))
     reseeded = patrec.create("tanks", per_class=3).load(Request(seed=1))
 
-    assert np.array_equal(few.values[5], many.values[many.samples.tolist().index(few.samples[5])])
+    assert np.array_equal(few.values[5], many.values[many.names.tolist().index(few.names[5])])
     assert not np.array_equal(few.values[5], reseeded.values[5])
 
 
@@ -40,4 +40,4 @@ def test_iris_columns_are_picked_and_classes_merged():
 
     assert iris.values[0].tolist() == [0.2, 5.1]
     assert np.unique(iris.labels, return_counts=True)[1].tolist() == [100, 50]
-    assert patrec.create("iris", classes=["virginica"]).load().samples[0] == "101"
+    assert patrec.create("iris", classes=["virginica"]).load().names[0] == "101"

@@ -4,10 +4,8 @@ from scipy.special import expit
 
 import patrec
 from patrec.decisions.decider import Decider
-from patrec.decisions.evidence import Rehearsal
+from patrec.decisions.evidence import Validation
 from patrec.decisions.recalibration import recalibration
-from patrec.learning.inputs import Part
-from patrec.learning.learner import Learner, Lesson
 
 
 def drawn(second_prior, count=4000):
@@ -24,21 +22,19 @@ def from_log_odds(odds):
 @pytest.mark.parametrize("seed", range(5))
 def test_an_svm_on_two_samples_a_class_has_posteriors_that_agree_with_its_predictions(seed):
     rng, labels = np.random.default_rng(seed), np.repeat(np.arange(3), 2)
-    own = np.arange(6)
-    lesson = Lesson([Part(rng.normal(size=(6, 2)))], labels, 3, own, own, np.ones(6, bool))
+    queries = rng.normal(size=(200, 2))
 
-    trained = Learner(patrec.create("svm")).train(lesson)
-    evidence, _ = trained.assess([Part(rng.normal(size=(200, 2)))])
+    model = patrec.Pipeline(method="svm").fit(rng.normal(size=(6, 2)), labels)
 
-    assert np.allclose(evidence.posteriors.sum(axis=1), 1)
-    assert np.array_equal(evidence.posteriors.argmax(axis=1), evidence.predicted)
+    assert np.allclose(model.predict_proba(queries).sum(axis=1), 1)
+    assert np.array_equal(model.predict_proba(queries).argmax(axis=1), model.predict(queries))
 
 
 def test_true_posteriors_are_left_alone():
     x, labels = drawn(0.5)
-    rehearsal = Rehearsal(np.full(2, 0.5), labels, from_log_odds(2 * x), np.empty(0))
+    validation = Validation(np.full(2, 0.5), labels, from_log_odds(2 * x), np.empty(0))
 
-    assert recalibration(rehearsal, with_offsets=True) is None
+    assert recalibration(validation, with_offsets=True) is None
 
 
 def test_overconfidence_is_mended_before_rejecting():

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from patrec.decisions.decider import Decider
-from patrec.decisions.evidence import UNUSABLE, Evidence, Rehearsal
+from patrec.decisions.evidence import UNUSABLE, Evidence, Validation
 from patrec.decisions.policy import Policy
 from patrec.errors import InputError
-from patrec.experiment import archive
 from patrec.options import build
 
 AB = ["a", "b"]
@@ -20,7 +19,7 @@ def pairs(*firsts):
 
 
 def untested(*priors):
-    return Rehearsal(np.array(priors), np.empty(0, int), np.empty((0, len(priors))), np.empty(0))
+    return Validation(np.array(priors), np.empty(0, int), np.empty((0, len(priors))), np.empty(0))
 
 
 def test_conditional_risks_are_the_posteriors_times_the_losses():
@@ -142,13 +141,12 @@ def test_a_class_that_training_lacked_is_never_the_answer():
     assert policy.rule(["a", "b", "new"], untested(0.5, 0.5, 0)).decide(evidence) == [0]
 
 
-def test_a_stored_rule_decides_alike_and_calls_an_unusable_sample_unknown(tmp_path):
+def test_a_rule_calls_an_unusable_sample_unknown():
     options = {"reject_cost": 0.2, "priors": {"a": 0.8}, "grades": {"class": "a"}}
     policy = build(Policy, options, "decision")
-    archive.save(tmp_path / "rule", policy.rule(AB, untested(0.5, 0.5)))
     evidence = Evidence(np.array([0, 1, UNUSABLE]), np.array([[0.6, 0.4], [0.2, 0.8], [0, 0]]), 0)
 
-    rule = archive.load(tmp_path / "rule")
+    rule = policy.rule(AB, untested(0.5, 0.5))
 
     assert [policy.actions(AB)[at] for at in rule.decide(evidence)] == [
         "a",

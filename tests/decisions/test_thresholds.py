@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit, ndtr, ndtri
 
 from patrec.decisions.decider import Decider
-from patrec.decisions.evidence import Rehearsal, TooFewSamples
+from patrec.decisions.evidence import TooFewSamples, Validation
 from patrec.decisions.policy import Policy
 from patrec.errors import InputError
 from patrec.options import build
@@ -107,7 +107,7 @@ def test_tied_and_certain_posteriors_do_not_break_the_cap():
 
 
 def test_copies_of_one_specimen_count_once():
-    rehearsal = Rehearsal(
+    validation = Validation(
         np.full(2, 0.5),
         np.zeros(80, int),
         posteriors(np.zeros(80)),
@@ -117,7 +117,7 @@ def test_copies_of_one_specimen_count_once():
 
     for options in ({"false_alarms": CAP}, {"unknown": 0.05}):
         with pytest.raises(TooFewSamples, match="there are 10"):
-            build(Policy, options, "decision").rule(CLASSES, rehearsal)
+            build(Policy, options, "decision").rule(CLASSES, validation)
 
 
 def test_unknown_gives_up_at_most_its_share_of_known_objects():

@@ -77,8 +77,10 @@ def test_a_signals_bands_do_not_depend_on_a_longer_neighbour():
 def test_raw_signals_are_bridged_and_stretched_to_one_length():
     signals = np.array([[0, 4, nan, nan, nan], [0, nan, 2, 3, 4]])
 
-    assert patrec.create("raw").describe_signals(signals).tolist() == [[0, 1, 2, 3, 4]] * 2
-    assert patrec.create("raw").describe_signals(signals, 3).tolist() == [[0, 2, 4]] * 2
+    raw = patrec.create("raw")
+
+    assert raw.transform(patrec.Signals(signals)).tolist() == [[0, 1, 2, 3, 4]] * 2
+    assert raw.transform(patrec.Signals(signals, length=3)).tolist() == [[0, 2, 4]] * 2
 
 
 def test_nearest_neighbour_reproduces_the_published_errors(project, public_data):

@@ -215,8 +215,8 @@ def test_weights_are_in_the_units_of_the_data(page):
 def test_how_it_was_made_names_the_data_by_digest_and_relative_path(page, study):
     made = page.locator("#made")
 
-    expect(made).to_contain_text(study.plan(CONFIG).versions["numpy"])
-    for path, digest in study.plan(CONFIG).experiments[1].digests.items():
+    expect(made).to_contain_text(np.__version__)
+    for path, digest in list(study.plan(CONFIG).experiments.values())[1].paths.items():
         assert digest in made.inner_text() and path not in study.report()
     expect(made.locator("pre")).to_contain_text("path: train.csv")
 

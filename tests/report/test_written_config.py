@@ -1,25 +1,25 @@
+from dataclasses import replace
+
 import pytest
 from projects import ROOT
 
-from patrec.experiment.written_config import written_config
+from patrec.tasks.page import written_config
 
 # The images of the MPEG-7 example are not part of the project.
 EXAMPLES = [path for path in sorted((ROOT / "examples").glob("*.yaml")) if path.stem != "mpeg7"]
 
 
 def what_is_computed(plan):
+    """Whether a count of clusters was given changes only how a too small table is met."""
     return [
-        (
-            each.data,
-            each.test_data,
-            each.conditions,
-            each.split,
-            each.judging,
-            {key: value for key, value in each.training.items() if key != "counts_given"},
-            {(cell.features.name, cell.name): cell for cell in each.cells},
-        )
-        for each in plan.experiments
+        {**vars(each), "counts_given": None, "cells": sorted(map(unnamed, each.cells))}
+        for each in plan.experiments.values()
     ]
+
+
+def unnamed(cell):
+    """A swept row is written as a method of its own, which changes only the job that fits it."""
+    return repr(replace(cell, method=""))
 
 
 @pytest.mark.parametrize("config", [ROOT / "config.yaml", *EXAMPLES], ids=lambda path: path.stem)
@@ -59,4 +59,4 @@ def test_pairings_tuning_augmentation_and_paths_survive_being_written_back(proje
     assert "kernel: rbf" in text
     again = project.plan(text)
     assert what_is_computed(again) == what_is_computed(plan)
-    assert again.experiments[0].seed == 3
+    assert again.experiments["shapes"].seed == 3

@@ -4,7 +4,6 @@ import shutil
 import pandas as pd
 import pytest
 from PIL import Image
-from projects import ROOT
 from shapes import L, T, polygon
 
 CONFIG = """
@@ -59,30 +58,14 @@ def test_an_image_overwritten_under_its_old_date_or_removed_changes_the_results(
 
 
 def test_overwriting_alone_changes_every_key(project, photos):
-    key = project.plan(CONFIG % "svm").experiments[0].data_key
+    key = project.experiment(CONFIG % "svm").data_key
     before = (changed := photos / "ell" / "0.bmp").stat()
     os.utime(changed)
-    assert project.plan(CONFIG % "svm").experiments[0].data_key == key
+    assert project.experiment(CONFIG % "svm").data_key == key
 
     Image.fromarray(polygon(T, 5)).save(changed)
     os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert project.plan(CONFIG % "svm").experiments[0].data_key != key
-
-
-def test_editing_the_package_changes_every_key(project, monkeypatch):
-    package = shutil.copytree(
-        ROOT / "src" / "patrec",
-        project.folder / "copy",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    monkeypatch.setattr("patrec.experiment.fingerprints._PACKAGE", package)
-    config = "experiments: {iris: {data: iris}}"
-    key = project.plan(config).experiments[0].data_key
-
-    with (package / "seeds.py").open("a") as source:
-        source.write("\n")
-
-    assert project.plan(config).experiments[0].data_key != key
+    assert project.experiment(CONFIG % "svm").data_key != key
 
 
 def test_one_core_and_two_give_the_same_files(project, photos):

@@ -127,9 +127,9 @@ def test_each_structure_has_its_figure_and_names_stay_text(done):
 
 def test_scikit_learns_mixture_is_told_the_count_under_its_own_name(project):
     entry = "task: cluster, data: iris, n_clusters: 3, methods: sklearn.mixture.GaussianMixture"
-    (experiment,) = project.plan(f"experiments: {{a: {{{entry}}}}}").experiments
+    experiment = project.experiment(f"experiments: {{a: {{{entry}}}}}")
 
-    assert experiment.cells[0].method.estimator.build().n_components == 3
+    assert experiment.cells[0].estimator.build().n_components == 3
 
 
 def test_a_criterion_that_needs_vectors_is_refused_for_distances(project):

@@ -6,10 +6,10 @@ import pytest
 import yaml
 from projects import ROOT
 
+from patrec.cli.reference import reference_page
+from patrec.config.document import read_document
+from patrec.config.editor_schema import editor_schema
 from patrec.errors import InputError
-from patrec.experiment.config.document import read_document
-from patrec.experiment.config.editor_schema import editor_schema
-from patrec.experiment.reference import reference_page
 from patrec.registry import is_built_in, names
 
 
@@ -72,17 +72,17 @@ def test_names_stay_text_and_exponents_are_numbers(project):
         "data: iris, methods: [{use: bp, tol: 1e-3}], decision: {loss: {no: {yes: 5}, 01: {1: 2}}}"
     )
 
-    (planned,) = project.plan(experiment(body)).experiments
+    planned = project.experiment(experiment(body))
 
-    assert planned.judging["decision"] == {"loss": {"no": {"yes": 5}, "01": {"1": 2}}}
-    assert planned.cells[0].method.estimator.options["tol"] == 0.001
+    assert planned.decision == {"loss": {"no": {"yes": 5}, "01": {"1": 2}}}
+    assert planned.cells[0].estimator.options["tol"] == 0.001
 
 
 def test_sweeps_name_their_rows_and_impossible_pairs_are_left_out(project):
     features = "features: [{use: zernike, sweep: {order: [4, 8]}}, contour]"
     methods = "methods: [{use: svm, sweep: {C: [1, 10]}}, bp, {use: lms, features: [hu]}]"
 
-    (planned,) = project.plan(experiment(f"data: tanks, {features}, {methods}")).experiments
+    planned = project.experiment(experiment(f"data: tanks, {features}, {methods}"))
     rows = [(cell.features.name, cell.name) for cell in planned.cells]
 
     assert rows[:3] == [
@@ -94,7 +94,7 @@ def test_sweeps_name_their_rows_and_impossible_pairs_are_left_out(project):
 
 def test_a_cells_key_ignores_order_spelling_and_neighbours(project):
     def keys(methods):
-        (planned,) = project.plan(experiment(f"data: iris, methods: {methods}")).experiments
+        planned = project.experiment(experiment(f"data: iris, methods: {methods}"))
         return {cell.name: planned.cell_key(cell) for cell in planned.cells}
 
     plain, rewritten = keys("[svm, bp]"), keys("[lms, bp, {kernel: rbf, use: svm, C: 1e1}]")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import patrec
-from patrec.experiment.output import Output
+from patrec.runtime.output import Output
 
 PLUGIN = """
 import os, signal, time
@@ -121,10 +121,10 @@ def test_a_descriptor_that_crashes_or_hangs_costs_only_its_own_rows(project):
 
 
 REFIT_CRASHES = """
-from patrec.experiment.model import Model
+from patrec.pipeline import model_file
 
-save = Model.save
-Model.save = lambda *arguments: commit("crash") or save(*arguments)
+save = model_file.save
+model_file.save = lambda *arguments: commit("crash") or save(*arguments)
 """
 
 
@@ -192,8 +192,8 @@ def test_a_file_that_patrec_did_not_write_is_never_replaced(project):
 
 def test_a_disk_that_fills_while_publishing_leaves_every_earlier_result(project, monkeypatch):
     output, copy = Output(project.results), shutil.copyfile
-    output.create()
-    output.publish(dict.fromkeys(["a/1", "a/2"], project.write("old", "old")), ["a"], "first")
+    output.lock()
+    output.publish(dict.fromkeys(["a/1", "a/2"], project.write("old", "old")), lambda name: True)
 
     def copy_once(source, target):
         monkeypatch.setattr(shutil, "copyfile", lambda *_: Path("/dev/full").write_text("x"))
@@ -201,6 +201,8 @@ def test_a_disk_that_fills_while_publishing_leaves_every_earlier_result(project,
 
     monkeypatch.setattr(shutil, "copyfile", copy_once)
     with pytest.raises(OSError, match=str(errno.ENOSPC)):
-        output.publish(dict.fromkeys(["a/1", "a/2"], project.write("new", "new")), ["a"], "second")
+        output.publish(
+            dict.fromkeys(["a/1", "a/2"], project.write("new", "new")), lambda name: True
+        )
 
     assert [path.read_text() for path in (project.results / "a").iterdir()] == ["old", "old"]

@@ -54,6 +54,6 @@ def test_an_installed_copy_inits_runs_and_predicts(project, tmp_path_factory, mo
     output = project.run()
     answers = project.patrec("predict", "results/parts/model.patrec", "new.csv")
 
-    assert os.fspath(site / "patrec" / "pipeline") in output
+    assert os.fspath(site / "patrec" / "_workflow") in output
     assert [line.split(",")[1] for line in answers.splitlines()] == ["predicted", "a", "b"]
     assert sys.platform != "linux" or list(elsewhere.rglob("*.nbi"))

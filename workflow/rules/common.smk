@@ -1,34 +1,72 @@
+import os
+import re
 import shlex
 import sys
+from dataclasses import replace
+from pathlib import Path
 
-from patrec.experiment import steps, warm
+from patrec.config.document import read_document
+from patrec.runtime import warm
+from patrec.runtime.launch import JoinedRun, Run, leave_no_trace, plain_errors
+from patrec.runtime.paths import CACHE
 
+
+def document():
+    if not workflow.modifier.is_main_snakefile():
+        # As a module: the `config` that it was given, or else config.yaml.
+        return read_document(Path("config.yaml"), config, whole="experiments" in config)
+    file = (workflow.overwrite_configfiles or [os.environ.get("PATREC_CONFIG", "config.yaml")])[-1]
+    return read_document(Path(file), workflow.config_settings.config)
+
+
+with plain_errors():
+    DOCUMENT = document()
+    RESULTS = str(DOCUMENT.output)
+    # A module's `prefix` moves the results.
+    DOCUMENT = replace(DOCUMENT, output=Path(workflow.modifier.modify_path(RESULTS)))
+    if workflow.output_settings.dryrun:
+        leave_no_trace(Path(".snakemake"))
+    if workflow.is_main_process:
+        patrec_run = Run(DOCUMENT, eager=not workflow.output_settings.dryrun)
+    else:
+        patrec_run = JoinedRun(DOCUMENT.output)
+
+EXPERIMENTS = patrec_run.plan.experiments
+MODELS = [name for name, each in EXPERIMENTS.items() if each.saves_model]
+# Each job leaves a receipt here. What it computes lies in the cache, by the digest of its causes.
+JOBS = f"{RESULTS}/{CACHE}/jobs"
+# Not the `script` directive: it starts slowly, and fails if Python's path holds a space.
+RUN = shlex.join(
+    [sys.executable, "-P", "-m", warm.__name__, str(workflow.current_basedir.join("../scripts"))]
+)
 # The most threads that a job can use. Snakemake lowers it to the cores there are.
 THREADS = 8
 
 
+def of_task(*tasks):
+    """A wildcard constraint that only these tasks' experiments meet."""
+    names = (name for name, each in EXPERIMENTS.items() if not tasks or each.task in tasks)
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
 wildcard_constraints:
-    key="[0-9a-f]+",
+    experiment=of_task(),
+    method=r"[\w.-]+",
 
 
-def experiment(wildcards):
-    return plan.experiment(wildcards.key)
+def job(step):
+    """An input: the file that tells a script what to do. It is renewed when the job must run."""
+
+    def file(wildcards):
+        with plain_errors():
+            if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
+                patrec_run.begin(forced=list(filter(is_forced, ("data", "features", "train"))))
+            # A dry run writes no file, and Snakemake takes the lost input for a change.
+            return [f"{RESULTS}/{CACHE}/{file}" for file in patrec_run.job_file(step, **wildcards)]
+
+    return file
 
 
-def image_threads(wildcards):
-    return THREADS if experiment(wildcards).kind == "images" else 1
-
-
-def prepare_jobs():
-    asked = workflow.dag_settings
-    steps.force(name for name in ("features", "train") if asked.forceall or name in asked.forcerun)
-    if workflow.non_local_exec:
-        # A cluster's job must do its work inside its own allocation.
-        warm.withdraw()
-        launch.hand_over(plan)
-    else:
-        warm.start()
-        # The rate limit protects a cluster's scheduler. Here its timer only delays the exit.
-        workflow.scheduler.job_rate_limiter = None
-        # Snakemake puts the interpreter's path into a shell command without quotes.
-        sys.executable = shlex.quote(sys.executable)
+def is_forced(step):
+    name = getattr(rules, step).rule.name if hasattr(rules, step) else step
+    return workflow.dag_settings.forceall or name in workflow.dag_settings.forcerun

@@ -1,16 +1,16 @@
 rule data:
     """Load and check the samples."""
+    input:
+        job=job("data"),
     output:
-        data="data/{key}.zip",
+        receipt=JOBS + "/{experiment}/data.json",
     log:
-        "logs/data-{key}.log",
-    threads: image_threads
+        JOBS + "/{experiment}/data.log",
+    threads: THREADS
     resources:
         mem_mb=4000,
         runtime=60,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: loading the data"
-    script:
-        "../scripts/data.py"
+        "{wildcards.experiment}: loading the data"
+    shell:
+        "{RUN}/data.py {input.job:q} {threads}"

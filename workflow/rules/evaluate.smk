@@ -1,37 +1,102 @@
+def trained(wildcards):
+    methods = EXPERIMENTS[wildcards.experiment].jobs
+    return expand(rules.train.output.receipt, method=methods, **wildcards)
+
+
+# `update` keeps Snakemake from deleting a result before its job has a new one.
 rule evaluate:
     """Decide, score and select."""
     input:
-        jobs=lambda wildcards: expand("train/{job}.json", job=experiment(wildcards).jobs),
+        trained=trained,
+        job=job("evaluate"),
     output:
-        findings="evaluate/{key}.zip",
+        scores=report(update(RESULTS + "/{experiment}/scores.csv"), category="{experiment}"),
+        predictions=update(RESULTS + "/{experiment}/predictions.parquet"),
+        findings=JOBS + "/{experiment}/evaluate.pickle",
+        receipt=JOBS + "/{experiment}/evaluate.json",
     log:
-        "logs/evaluate-{key}.log",
+        JOBS + "/{experiment}/evaluate.log",
+    wildcard_constraints:
+        experiment=of_task("classify"),
     resources:
         mem_mb=8000,
         runtime=30,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: scoring"
-    script:
-        "../scripts/evaluate.py"
+        "{wildcards.experiment}: scoring"
+    shell:
+        "{RUN}/evaluate.py {input.job:q} {threads}"
 
 
-rule model:
-    """Refit the selected classifier on all the data, and measure its learning curve."""
-    input:
-        findings="evaluate/{key}.zip",
+use rule evaluate as evaluate_clusters with:
     output:
-        section="model/{key}.zip",
-        receipt="model/{key}.json",
+        scores=report(update(RESULTS + "/{experiment}/scores.csv"), category="{experiment}"),
+        predictions=update(RESULTS + "/{experiment}/predictions.parquet"),
+        clusters=update(RESULTS + "/{experiment}/clusters.csv"),
+        findings=JOBS + "/{experiment}/evaluate.pickle",
+        receipt=JOBS + "/{experiment}/evaluate.json",
+    wildcard_constraints:
+        experiment=of_task("cluster"),
+
+
+use rule evaluate as evaluate_retrieval with:
+    output:
+        scores=report(update(RESULTS + "/{experiment}/scores.csv"), category="{experiment}"),
+        predictions=update(RESULTS + "/{experiment}/predictions.parquet"),
+        neighbours=update(RESULTS + "/{experiment}/neighbours.csv"),
+        findings=JOBS + "/{experiment}/evaluate.pickle",
+        receipt=JOBS + "/{experiment}/evaluate.json",
+    wildcard_constraints:
+        experiment=of_task("retrieve"),
+
+
+use rule evaluate as evaluate_matches with:
+    output:
+        scores=report(update(RESULTS + "/{experiment}/scores.csv"), category="{experiment}"),
+        matches=update(RESULTS + "/{experiment}/matches.csv"),
+        findings=JOBS + "/{experiment}/evaluate.pickle",
+        receipt=JOBS + "/{experiment}/evaluate.json",
+    wildcard_constraints:
+        experiment=of_task("locate"),
+
+
+rule refit:
+    """Refit the selected pipeline on all the data, and measure its learning curve."""
+    input:
+        findings=rules.evaluate.output.findings,
+        job=job("refit"),
+    output:
+        findings=JOBS + "/{experiment}/refit.pickle",
+        staged=directory(JOBS + "/{experiment}/refit"),
+        receipt=JOBS + "/{experiment}/refit.json",
     log:
-        "logs/model-{key}.log",
+        JOBS + "/{experiment}/refit.log",
+    threads: THREADS
     resources:
         mem_mb=8000,
         runtime=240,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: saving the model"
-    script:
-        "../scripts/model.py"
+        "{wildcards.experiment}: refitting the selected method"
+    shell:
+        "{RUN}/refit.py {input.job:q} {threads}"
+
+
+rule model:
+    """Apart from `refit`, so that the report is written even if there is no model."""
+    input:
+        staged=rules.refit.output.staged,
+        job=job("model"),
+    output:
+        model=update(RESULTS + "/{experiment}/model.patrec"),
+        receipt=JOBS + "/{experiment}/model.json",
+    log:
+        JOBS + "/{experiment}/model.log",
+    wildcard_constraints:
+        experiment=of_task("classify"),
+    localrule: True
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    message:
+        "{wildcards.experiment}: saving the model"
+    shell:
+        "{RUN}/model.py {input.job:q} {threads}"

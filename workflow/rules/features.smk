@@ -1,22 +1,17 @@
-def feature_threads(wildcards):
-    return 1 if experiment(wildcards).kind == "table" else THREADS
-
-
 rule features:
     """Describe the samples, clean and noisy."""
     input:
-        data=lambda wildcards: f"data/{experiment(wildcards).data_key}.zip",
+        data=rules.data.output.receipt,
+        job=job("features"),
     output:
-        receipt="features/{key}.json",
+        receipt=JOBS + "/{experiment}/features.json",
     log:
-        "logs/features-{key}.log",
-    threads: feature_threads
+        JOBS + "/{experiment}/features.log",
+    threads: THREADS
     resources:
         mem_mb=8000,
         runtime=240,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: describing the samples"
-    script:
-        "../scripts/features.py"
+        "{wildcards.experiment}: describing the samples"
+    shell:
+        "{RUN}/features.py {input.job:q} {threads}"

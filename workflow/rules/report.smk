@@ -1,66 +1,47 @@
-KEYS = [each.key for each in plan.experiments]
-MODELS = [each.key for each in plan.experiments if each.task == "classify"]
-SECTIONS = expand("figures/{key}.zip", key=KEYS) + expand("model/{key}.zip", key=MODELS)
+def findings(wildcards):
+    last = rules.refit if wildcards.experiment in MODELS else rules.evaluate
+    return expand(last.output.findings, **wildcards)
 
 
 rule figures:
-    """Draw one experiment's section."""
+    """Draw one experiment's section, and copy its figures to the results."""
     input:
-        findings="evaluate/{key}.zip",
+        findings=findings,
+        job=job("figures"),
     output:
-        section="figures/{key}.zip",
+        section=JOBS + "/{experiment}/figures.pickle",
+        figures=report(
+            directory(JOBS + "/{experiment}/figures"),
+            patterns=["{name}.svg"],
+            category="{experiment}",
+        ),
+        receipt=JOBS + "/{experiment}/figures.json",
     log:
-        "logs/figures-{key}.log",
+        JOBS + "/{experiment}/figures.log",
     resources:
         mem_mb=4000,
         runtime=30,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: drawing"
-    script:
-        "../scripts/figures.py"
+        "{wildcards.experiment}: drawing"
+    shell:
+        "{RUN}/figures.py {input.job:q} {threads}"
 
 
 rule report:
     """Join the sections into one page."""
     input:
-        sections=SECTIONS,
+        sections=expand(rules.figures.output.section, experiment=EXPERIMENTS),
+        job=job("report"),
     output:
-        page=f"report/{plan.key}.html",
+        page=report(update(RESULTS + "/report.html"), category="Report"),
+        receipt=f"{RESULTS}/{CACHE}/report.json",
     log:
-        "logs/report.log",
+        f"{RESULTS}/{CACHE}/report.log",
     localrule: True
     resources:
         mem_mb=2000,
         runtime=10,
-    params:
-        plan=lambda wildcards: plan,
     message:
         "Writing the report"
-    script:
-        "../scripts/report.py"
-
-
-rule publish:
-    """Copy the results to the output folder, and fail if any work did."""
-    input:
-        page=rules.report.output.page,
-        results=expand("evaluate/{key}.zip", key=KEYS) + SECTIONS,
-        receipts=[f"features/{each.features_key}.json" for each in plan.experiments]
-        + expand("train/{job}.json", job=plan.jobs()),
-        refits=expand("model/{key}.json", key=MODELS),
-    output:
-        receipt=f"published/{plan.key}",
-    log:
-        "logs/publish.log",
-    localrule: True
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        plan=lambda wildcards: plan,
-    message:
-        "Publishing the results"
-    script:
-        "../scripts/publish.py"
+    shell:
+        "{RUN}/report.py {input.job:q} {threads}"

@@ -1,18 +1,24 @@
+def training_threads(wildcards):
+    """One for each cell, or the job's share of the cores for its splits."""
+    jobs = EXPERIMENTS[wildcards.experiment].jobs
+    cores = THREADS if workflow.non_local_exec else min(workflow.cores, THREADS)
+    return min(max(len(jobs[wildcards.method]), cores // len(jobs)), THREADS)
+
+
 rule train:
-    """Fit a batch of cells."""
+    """Fit one method, with all its swept values, on every features row and split."""
     input:
-        features=lambda wildcards: f"features/{experiment(wildcards).features_key}.json",
+        features=rules.features.output.receipt,
+        job=job("train"),
     output:
-        receipt="train/{key}.json",
+        receipt=JOBS + "/{experiment}/train/{method}.json",
     log:
-        "logs/train-{key}.log",
-    threads: THREADS
+        JOBS + "/{experiment}/train/{method}.log",
+    threads: training_threads
     resources:
         mem_mb=8000,
         runtime=480,
-    params:
-        experiment=experiment,
     message:
-        "{params.experiment.name}: training"
-    script:
-        "../scripts/train.py"
+        "{wildcards.experiment}: training {wildcards.method}"
+    shell:
+        "{RUN}/train.py {input.job:q} {threads}"

@@ -1,11 +1,12 @@
-"""Load and check one data source."""
+"""Load and check one experiment's samples."""
 
-from patrec.experiment import steps
+import sys
 
-steps.run(
-    "data",
-    snakemake.log[0],
-    experiment=snakemake.params.experiment,
-    into=snakemake.output.data,
-    threads=snakemake.threads,
-)
+from patrec.runtime import running
+from patrec.tasks import Study
+from patrec.tasks.data import load_data
+
+with running() as job:
+    load_data(study := Study(job.experiment, job.cache), job.threads, job.forced)
+    for note in study.data.notes:
+        print(f"{job.experiment.name}: {note}", file=sys.stderr)

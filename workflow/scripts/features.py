@@ -1,12 +1,8 @@
 """Describe one experiment's samples."""
 
-from patrec.experiment import steps
+from patrec.runtime import running
+from patrec.tasks import Study
+from patrec.tasks.features import describe_samples
 
-steps.run(
-    "features",
-    snakemake.log[0],
-    experiment=snakemake.params.experiment,
-    into=snakemake.output.receipt,
-    threads=snakemake.threads,
-    forced=steps.is_forced("features"),
-)
+with running() as job:
+    job.failures = describe_samples(Study(job.experiment, job.cache), job.threads, job.forced)

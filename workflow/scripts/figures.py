@@ -1,11 +1,13 @@
 """Draw one experiment's section."""
 
-from patrec.experiment import steps
+from patrec.runtime import running
+from patrec.tasks import Study
+from patrec.tasks.chapters import chapter
 
-steps.run(
-    "figures",
-    snakemake.log[0],
-    experiment=snakemake.params.experiment,
-    findings=snakemake.input.findings,
-    into=snakemake.output.section,
-)
+with running() as job:
+    findings = job.cache.load(job.sibling("refit" if job.experiment.saves_model else "evaluate"))
+    section = chapter(Study(job.experiment, job.cache), findings, figures := job.empty_folder())
+    job.cache.save(job.name, section)
+    job.publish(
+        figures, f"{job.experiment.name}/figures", lambda _: not job.failures_of("evaluate")
+    )

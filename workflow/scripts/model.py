@@ -1,13 +1,9 @@
-"""Refit and save one experiment's selected model."""
+"""Put the refitted model among the results."""
 
-from patrec.experiment import steps
+from patrec.errors import InputError
+from patrec.runtime import running
 
-steps.run(
-    "model",
-    snakemake.log[0],
-    experiment=snakemake.params.experiment,
-    findings=snakemake.input.findings,
-    into=snakemake.output.section,
-    receipt=snakemake.output.receipt,
-    threads=snakemake.threads,
-)
+with running() as job:
+    if not ((staged := job.cache.path(job.sibling("refit"), "")) / "model.patrec").exists():
+        raise InputError("this run has no model to save. Any earlier one is left as it was.")
+    job.publish(staged, job.experiment.name)

@@ -1,15 +1,10 @@
-"""Fit one batch of cells."""
+"""Fit one method's cells."""
 
-from patrec.experiment import steps
+from patrec.runtime import running
+from patrec.tasks import Study
+from patrec.tasks.train import train_cells
 
-steps.run(
-    "train",
-    snakemake.log[0],
-    experiment=snakemake.params.experiment,
-    job=snakemake.wildcards.key,
-    features=snakemake.input.features,
-    into=snakemake.output.receipt,
-    fit_log=snakemake.log[0],
-    threads=snakemake.threads,
-    forced=steps.is_forced("train"),
-)
+with running() as job:
+    study, cells = Study(job.experiment, job.cache), job.experiment.jobs[job.method]
+    undescribed, log = job.failures_of("features"), job.cache.path(job.name, ".log")
+    job.failures = train_cells(study, cells, undescribed, log, job.threads, job.forced)

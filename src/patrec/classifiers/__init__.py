@@ -1,1 +1,5 @@
-"""Classifiers, one algorithm a file. Each is a scikit-learn estimator."""
+"""Classifiers, one a module."""
+
+from patrec.registry import exports
+
+__all__, __getattr__ = exports(__name__, Classifier="base", ProbabilisticClassifier="base")

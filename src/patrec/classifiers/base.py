@@ -1,9 +1,10 @@
 """What every classifier is."""
 
-from collections.abc import Callable
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
@@ -18,42 +19,43 @@ from patrec.options import check_options
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """Gives each class a score and predicts the highest.
+    """Gives each class a score and predicts the highest."""
 
-    What it learns is kept as arrays, numbers, lists and patrec dataclasses, never as another
-    library's objects, so that a model can be saved without pickle.
-    """
+    # What a saved model keeps: each attribute that `_scores` reads, with the names of its axes.
+    # `classes` and `features` are known sizes, and any other name must be one size throughout.
+    # A number has no axes, `...` is any, and a final `?` marks what only some options need.
+    state: ClassVar[Mapping[str, str | type]] = {}
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._fit(*self._training_data(X, y))
         return self
 
-    def scores(self, X: Any) -> Matrix:
+    def scores(self, X: ArrayLike) -> Matrix:
         """Shape (samples, classes)."""
         return self._scores(self._queries(X))
 
-    def decision_function(self, X: Any) -> Array:
+    def decision_function(self, X: ArrayLike) -> Array:
         scores = self.scores(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: ArrayLike) -> Array:
         best = self.scores(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _queries(self, X: Any) -> Matrix:
+    def _queries(self, X: ArrayLike) -> Matrix:
         check_is_fitted(self)
         return validate_data(self, X, reset=False, dtype=np.float64, order="C")
 
-    def _training_data(self, X: Any, y: Any) -> tuple[Matrix, Indices]:
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Indices]:
         check_options(self)
-        X, y = validate_data(self, X, y, dtype=np.float64, order="C")
-        if y.dtype.kind not in "iuU":
-            check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
+        samples, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        if labels.dtype.kind not in "iuU":
+            check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("the training samples hold one class; at least two are needed.")
-        self._check_distances(X)
-        return X, codes
+        self._check_distances(samples)
+        return samples, codes
 
     def _fit(self, X: Matrix, y: Indices) -> None:
         """`y` holds positions in `classes_`."""
@@ -66,7 +68,7 @@ class Classifier(ClassifierMixin, Estimator):
 class ProbabilisticClassifier(Classifier):
     """A classifier whose scores are log posteriors, up to a constant for each sample."""
 
-    def predict_proba(self, X: Any) -> Matrix:
+    def predict_proba(self, X: ArrayLike) -> Matrix:
         return softmax(self.scores(X), axis=1)
 
 

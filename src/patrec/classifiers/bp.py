@@ -38,6 +38,8 @@ class BP(Classifier):
     `weights_` holds each hidden unit's weights and then its bias, and then each output's.
     """
 
+    state = {"weights_": "weights", "n_hidden_": "", "codes_": "classes outputs"}
+
     hidden_units: Annotated[
         PositiveInt | Literal["auto", "2d+1"],
         Field(

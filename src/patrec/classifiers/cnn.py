@@ -29,7 +29,8 @@ class CNN(Classifier):
     Each sample is an image, row by row. `convolution.layers` unpacks `weights_`.
     """
 
-    slow = True
+    cost = "slow"
+    state = {"weights_": "weights", "shape_": "sides", "level_": "", "spread_": ""}
 
     filters: Annotated[
         tuple[PositiveInt, ...], Field(min_length=1, description="For each convolution.")
@@ -72,7 +73,7 @@ class CNN(Classifier):
         )
         if np.prod(self.shape_) != X.shape[1]:
             raise InputError(f"`shape` {list(self.shape_)} does not fit {X.shape[1]} columns.")
-        self.design_, self.level_, self.spread_ = self._design(), X.mean(), X.std() or 1.0
+        self.level_, self.spread_ = X.mean(), X.std() or 1.0
 
         per_pass = -(-len(X) // _BATCH)
         auto = -(-int(np.clip(20 * per_pass, *_STEPS)) // per_pass)
@@ -98,7 +99,8 @@ class CNN(Classifier):
         """The first convolution's, with the shape (filters, height, width)."""
         return layers(self.design_, self.weights_)[0][:-1].T.reshape(-1, *self.design_.kernel)
 
-    def _design(self) -> Design:
+    @property
+    def design_(self) -> Design:
         kernel = min(self.kernel_size, self.shape_[0]), min(self.kernel_size, self.shape_[1])
         maps, shapes = np.zeros((1, *self.shape_, 1)), []
         for depth, count in enumerate(self.filters, 1):

@@ -39,6 +39,8 @@ class ConcaveUnion(Classifier):
     `weights_` has a row for each L_ij, peak by peak, with its constant last.
     """
 
+    state = {"weights_": "faces inputs", "faces_": "peaks", "described_": "described"}
+
     form: Annotated[
         Literal["disjunctive", "conjunctive"],
         Field(description="A class is a union of convex peaks, or what lies outside such a union."),

@@ -26,6 +26,14 @@ Shrinkage = Annotated[
 class GaussianBayes(ProbabilisticClassifier):
     """d_j(x) = ln P_j − ½ ln|C_j| − ½ (x − m_j)ᵀ C_j⁻¹ (x − m_j)."""
 
+    state = {
+        "means_": "classes features",
+        "whiteners_": "...?",
+        "offsets_": "classes?",
+        "coef_": "classes features?",
+        "intercept_": "classes?",
+    }
+
     covariance: Annotated[
         Literal["full", "shared", "diagonal", "spherical"],
         Field(description="`shared` gives linear boundaries, and `diagonal` is naive Bayes."),

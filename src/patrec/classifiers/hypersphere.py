@@ -19,6 +19,8 @@ _ROUNDS = 3
 class Hypersphere(Classifier):
     """g_i = k_i² − (x − μ_i)ᵀΣ_i⁻¹(x − μ_i) for a compact class, and 0 for a scattered one."""
 
+    state = {"shapes_": GaussianBayes, "compact_": "classes", "radii_": "classes"}
+
     compact: Annotated[
         Literal["auto", "all", "first", "second"],
         Field(

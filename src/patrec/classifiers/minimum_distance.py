@@ -16,6 +16,8 @@ from patrec.distances import Power, distances
 class MinimumDistance(Classifier):
     """Choose the class with the nearest mean; in Euclidean form, d_j(x) = xᵀm_j − ½ m_jᵀm_j."""
 
+    state = {"means_": "classes features", "coef_": "classes features", "intercept_": "classes"}
+
     metric: Annotated[
         Literal["euclidean", "cityblock", "minkowski", "mahalanobis"],
         Field(description="Mahalanobis uses the covariance pooled over the classes."),

@@ -23,7 +23,13 @@ _TREES: WeakKeyDictionary[Classifier, KDTree] = WeakKeyDictionary()
 class NearestNeighbour(Classifier):
     """Choose the class with most of the k nearest samples; a tie goes to the nearest class."""
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
+    state = {
+        "order_": "samples",
+        "codes_": "samples",
+        "members_": "samples features?",
+        "uses_tree_": "",
+    }
 
     n_neighbors: Annotated[int, Field(ge=1, description="How many neighbours vote.")] = 1
     metric: Annotated[

@@ -22,6 +22,8 @@ Shuffle = Annotated[
 class OnlineClassifier(Classifier):
     """`weights_` has a row a class, constant last; for two, one row, positive for the second."""
 
+    state = {"weights_": "machines inputs"}
+
     weights_: Matrix
     shuffle: Any
     start: Any

@@ -8,6 +8,14 @@ from patrec.compiled import kernel
 _BLOCK = 128
 
 
+def check_layout(weights: Matrix, offsets: Vector, starts: Indices, scores: Matrix) -> None:
+    """The kernel checks no bounds, and these may come from a file."""
+    classes, rising = scores.shape[1], (np.diff(starts) >= 0).all()
+    sizes = weights.shape, len(offsets), len(starts) - 1
+    if not rising or sizes != ((starts[-1], classes - 1), classes * (classes - 1) // 2, classes):
+        raise ValueError("the machines' weights do not fit their classes")
+
+
 @kernel
 def worst_margins(
     similarities: Matrix, weights: Matrix, offsets: Vector, starts: Indices, scores: Matrix

@@ -29,6 +29,8 @@ class PiecewiseLinear(Classifier):
     `weights_` has a row for each piece, class by class, with its constant last.
     """
 
+    state = {"weights_": "pieces inputs"}
+
     n_subclasses: Annotated[
         PositiveInt | Literal["auto"],
         Field(description="Linear pieces for each class; `auto` grows with the samples."),

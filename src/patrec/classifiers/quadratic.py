@@ -22,6 +22,13 @@ class Quadratic(Classifier):
     `weights_` has a row a class: the coefficients of x₁², x₁x₂, …, x_n², of x₁, …, x_n, and of 1.
     """
 
+    state = {
+        "centre_": "features",
+        "axes_": "axes features",
+        "curved_": "classes products",
+        "straight_": "classes inputs",
+    }
+
     max_axes: Annotated[
         int,
         Field(ge=1, description="With more features, W acts on this many principal axes only."),

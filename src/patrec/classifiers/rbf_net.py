@@ -24,6 +24,8 @@ _JUDGES = 1000
 class RBFNet(Classifier):
     """Gaussian units on each class's k-means centres, and linear outputs by least squares."""
 
+    state = {"centres_": "units features", "width_": "", "weights_": "classes inputs"}
+
     hidden_units: Annotated[
         PositiveInt | Literal["auto"],
         Field(

@@ -22,6 +22,8 @@ class SubclassDistance(Classifier):
     `weights_` holds the means, class by class.
     """
 
+    state = {"weights_": "means features", "firsts_": "classes"}
+
     n_subclasses: Annotated[
         PositiveInt | tuple[PositiveInt, ...] | Literal["auto"],
         Field(description="For all classes, or for each; `auto` is the root of a class's size."),

@@ -12,7 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from patrec.arrays import Indices, Matrix
 from patrec.classifiers.base import Classifier, class_order, in_blocks
 from patrec.classifiers.calibration import fit_sharpness, posteriors
-from patrec.classifiers.pair_votes import worst_margins
+from patrec.classifiers.pair_votes import check_layout, worst_margins
 from patrec.distances import squared_distances
 
 _FOLDS = 3
@@ -22,7 +22,15 @@ _FOLDS = 3
 class SVM(Classifier):
     """Widest-margin machines, trained by LIBSVM, for each pair of classes or for each class."""
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
+    state = {
+        "gamma_": "",
+        "support_": "vectors",
+        "support_vectors_": "vectors features?",
+        "n_support_": "...",
+        "dual_weights_": "vectors machines",
+        "offsets_": "offsets",
+    }
 
     C: Annotated[float, Field(gt=0, description="The cost of a margin violation.")] = 10.0
     kernel: Annotated[Literal["rbf", "linear", "poly"], Field(description="The kernel.")] = "rbf"
@@ -127,6 +135,7 @@ class SVM(Classifier):
         scores = np.zeros((len(X), len(self.classes_)))
         if self._by_pairs:
             starts = np.append(0, np.cumsum(self.n_support_))
+            check_layout(self.dual_weights_, self.offsets_, starts, scores)
             worst_margins(similarities, self.dual_weights_, self.offsets_, starts, scores)
         else:
             scores[:, -self._count :] = similarities @ self.dual_weights_ + self.offsets_

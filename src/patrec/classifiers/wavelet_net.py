@@ -29,6 +29,8 @@ class WaveletNet(Classifier):
     `weights_` holds each unit's w and −b, then every a, and then each output's weights.
     """
 
+    state = {"weights_": "weights", "n_hidden_": "", "codes_": "classes outputs"}
+
     hidden_units: Annotated[
         PositiveInt | Literal["auto", "d"],
         Field(description="`auto` grows with the samples; `d` is one for each feature."),

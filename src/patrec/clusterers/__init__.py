@@ -1,1 +1,5 @@
-"""Clusterers, one algorithm a file. Each is a scikit-learn estimator."""
+"""Clusterers, one a module."""
+
+from patrec.registry import exports
+
+__all__, __getattr__ = exports(__name__, Clusterer="base")

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
-from sklearn.base import ClusterMixin
+from sklearn.base import ClusterMixin, DensityMixin
 from sklearn.utils.validation import validate_data
 
 from patrec.arrays import Indices, Matrix
@@ -24,6 +24,8 @@ Metric = Annotated[
 class Clusterer(ClusterMixin, Estimator):
     """Sets `labels_` to cluster numbers from 0, with -1 for noise."""
 
+    gives = "clusters"
+
     def fit(self, X: Any, y: Any = None) -> Self:
         check_options(self)
         X = validate_data(self, X, dtype=np.float64, order="C")
@@ -37,6 +39,11 @@ class Clusterer(ClusterMixin, Estimator):
 
     def _cluster(self, X: Matrix) -> Indices:
         raise NotImplementedError
+
+
+def count_option(kind: type) -> str:
+    """scikit-learn's mixtures have their own name for `n_clusters`."""
+    return "n_components" if issubclass(kind, DensityMixin) else "n_clusters"
 
 
 def numbered(labels: Indices) -> Indices:

@@ -24,7 +24,7 @@ class Chameleon(Clusterer):
     `pieces_` gives each sample's piece, and `merges_` the pairs merged, as in a linkage matrix.
     """
 
-    takes_distances = True
+    takes = ("vectors", "distances")
 
     n_clusters: Count = 2
     n_neighbors: Annotated[

@@ -24,7 +24,7 @@ class CLARANS(Clusterer):
     which costs no more than trying one place (Schubert & Rousseeuw 2021).
     """
 
-    takes_distances = True
+    takes = ("vectors", "distances")
 
     n_clusters: Count = 2
     metric: Metric = "euclidean"

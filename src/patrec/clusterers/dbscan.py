@@ -24,7 +24,7 @@ class DBSCAN(Clusterer):
     A core point has `min_samples` points within the radius (Ester, Kriegel, Sander & Xu 1996).
     """
 
-    takes_distances = True
+    takes = ("vectors", "distances")
 
     n_clusters: FoundCount = None
     eps: Annotated[

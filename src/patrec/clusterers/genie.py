@@ -18,7 +18,7 @@ from patrec.distances import Power
 class Genie(Clusterer):
     """Single linkage, except that a smallest cluster must merge while the sizes are too unequal."""
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
 
     n_clusters: Count = 2
     gini_threshold: Annotated[

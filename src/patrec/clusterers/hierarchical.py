@@ -27,7 +27,7 @@ _INSTEAD = "birch, genie or kmeans"
 class Hierarchical(Clusterer):
     """Merge the two nearest clusters again and again, then cut the tree, which is `linkage_`."""
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
 
     n_clusters: Count = 2
     linkage: Annotated[

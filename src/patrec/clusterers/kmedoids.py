@@ -18,7 +18,7 @@ from patrec.options import Seed
 class KMedoids(Clusterer):
     """Centres are samples. One is swapped for another until no swap lowers the sum of distances."""
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
 
     n_clusters: Count = 2
     metric: Metric = "euclidean"

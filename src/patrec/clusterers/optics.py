@@ -21,7 +21,7 @@ class OPTICS(Clusterer):
     The plot is `reachability_[ordering_]` (Ankerst, Breunig, Kriegel & Sander 1999).
     """
 
-    takes_distances = True
+    takes, cost = ("vectors", "distances"), "quadratic"
 
     n_clusters: FoundCount = None
     min_samples: MinSamples = None

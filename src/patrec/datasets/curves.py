@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Matrix, Vector
-from patrec.datasets.dataset import Column, Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
+from patrec.samples import Column, Table
 from patrec.seeds import generator
 
 _SIZE = (10.0, 7.5)
@@ -27,7 +28,7 @@ class Curves(Source):
         float, Field(gt=0, description="The points' deviation from their curve; the plane is 10.")
     ] = 0.1
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Table:
         rng = generator(request.seed, "curves")
         strewn = round(self.background * self.points)
         shares = {"ring": 0.3, "disc": 0.1, "upper_moon": 0.15, "lower_moon": 0.15, "wave": 0.3}
@@ -37,7 +38,7 @@ class Curves(Source):
         on_curves = rng.normal(np.concatenate(traced), self.width)
         values = np.concatenate([on_curves, rng.random((strewn, 2)) * _SIZE])
         labels = np.repeat([*shares, "noise"], [*counts, strewn])
-        return Dataset("table", values, labels, columns=[Column("x"), Column("y")])
+        return Table(values, labels, columns=[Column("x"), Column("y")])
 
 
 def _trace(name: str, along: Vector) -> Matrix:

@@ -15,9 +15,11 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Flags, Image
-from patrec.datasets.dataset import Dataset, Kind, Request, Source
+from patrec.datasets.dataset import Request, Source
 from patrec.imaging.slit import waveforms
+from patrec.samples import Images, Samples, Signals
 from patrec.seeds import generator
+from patrec.tags import Kind
 
 _SIZE = 56
 _CELL = 2
@@ -39,7 +41,7 @@ class E13B(Source):
     def kind(self) -> Kind:
         return "images" if self.as_ == "images" else "signals"
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Samples:
         prints = [(name, n) for name in glyphs() for n in range(1, self.per_class + 1)]
         inks = [
             _printed(glyphs()[name], self.wear, generator(request.seed, name, n))
@@ -48,8 +50,8 @@ class E13B(Source):
         labels = np.array([name for name, _ in prints])
         samples = np.array([f"{name}/{n}" for name, n in prints])
         if self.as_ == "images":
-            return Dataset("images", [255 - ink for ink in inks], labels, samples)
-        return Dataset("signals", waveforms(np.array(inks)) / 255, labels, samples)
+            return Images([255 - ink for ink in inks], labels, samples)
+        return Signals(waveforms(np.array(inks)) / 255, labels, samples)
 
 
 @cache

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patrec.arrays import Array, Indices, Matrix, Vector
-from patrec.datasets.dataset import Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
 from patrec.datasets.mixture import Mixture, apportion, even_normals, true_posteriors
 from patrec.errors import InputError, suggestion
+from patrec.samples import Table
 from patrec.seeds import generator
 
 _MOST_VALUES = 50_000_000
@@ -92,13 +93,13 @@ class Gaussians(Source):
         labels = np.arange(len(mixtures)).repeat(count)
         return true_posteriors(mixtures, self.shares(), points), labels
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Table:
         counts, mixtures = apportion(self.samples, self.shares()), self.mixtures()
         values = np.empty((self.samples, mixtures[0].means.shape[1]))
         for name, mixture, own in zip(self.classes, mixtures, np.split(values, counts.cumsum())):
             mixture.place(generator(request.seed, name).standard_normal(out=own))
         order = generator(request.seed).permutation(self.samples)
-        return Dataset("table", values.take(order, 0), np.repeat(self.classes, counts).take(order))
+        return Table(values.take(order, 0), np.repeat(self.classes, counts).take(order))
 
     def _check_names(self, option: str, given: dict[str, Any]) -> None:
         for name in given:

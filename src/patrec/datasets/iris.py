@@ -6,7 +6,8 @@ from typing import Annotated, Literal, get_args
 import numpy as np
 from pydantic import Field
 
-from patrec.datasets.dataset import Column, Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
+from patrec.samples import Column, Table
 
 Measurement = Literal["sepal_length", "sepal_width", "petal_length", "petal_width"]
 Species = Literal["setosa", "versicolor", "virginica"]
@@ -27,7 +28,7 @@ class Iris(Source):
         Field(description="The species to keep, or new class names with the species of each."),
     ] = _SPECIES
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Table:
         from sklearn.datasets import load_iris
 
         iris = load_iris()
@@ -35,7 +36,7 @@ class Iris(Source):
         renamed = {species: name for name, members in merged.items() for species in members}
         labels = np.array([renamed.get(s, "") for s in iris.target_names[iris.target]])
         values = iris.data[:, [_MEASUREMENTS.index(name) for name in self.columns]]
-        flowers = Dataset("table", values, labels, columns=[Column(c) for c in self.columns])
+        flowers = Table(values, labels, columns=[Column(c) for c in self.columns])
         # Two flowers with equal measurements are still two flowers.
-        flowers.groups = flowers.samples
+        flowers.groups = flowers.names
         return flowers.take(np.flatnonzero(labels != ""))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from patrec.datasets.dataset import Column, Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
+from patrec.samples import Column, Table
 
 # Antenna and wing lengths in millimetres.
 _SPECIMENS = {
@@ -22,8 +23,8 @@ class Midges(Source):
 
     kind = "table"
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Table:
         lengths = [np.array(text.split(), float).reshape(-1, 2) for text in _SPECIMENS.values()]
         labels = np.repeat(list(_SPECIMENS), [len(each) for each in lengths])
         columns = [Column("antenna_mm"), Column("wing_mm")]
-        return Dataset("table", np.vstack(lengths), labels, columns=columns)
+        return Table(np.vstack(lengths), labels, columns=columns)

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Image
-from patrec.datasets.dataset import Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
+from patrec.samples import Images
 from patrec.seeds import generator
 
 SIZE = 913
@@ -30,7 +31,7 @@ class Storm(Source):
         int, Field(ge=1, le=12, description="Each shows the storm moved on and turned by 30°.")
     ] = 1
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Images:
         texture, images = _texture(generator(request.seed, "texture")), []
         for frame in range(self.frames):
             grain = generator(request.seed, frame).standard_normal((SIZE, SIZE), np.float32)
@@ -38,7 +39,7 @@ class Storm(Source):
                 (255 * (_cloud(texture, frame) + 0.01 * grain).clip(0, 1)).astype(np.uint8)
             )
         names = np.array([f"frame{n}" for n in range(1, self.frames + 1)])
-        return Dataset("images", images, samples=names)
+        return Images(images, names=names)
 
     def template(self, first_frame: Image) -> Image:
         top, left = (centre - EYE_SIZE // 2 for centre in EYE)

@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Flags
-from patrec.datasets.dataset import Dataset, Request, Source
+from patrec.datasets.dataset import Request, Source
+from patrec.samples import Images
 from patrec.seeds import generator
 
 _SIZE = 128
@@ -42,7 +43,7 @@ class Tanks(Source):
 
     per_class: Annotated[int, Field(ge=1, le=20_000, description="Images of each tank.")] = 60
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Images:
         labels, samples, images = [], [], []
         for tank in _OUTLINES:
             for number in range(1, self.per_class + 1):
@@ -52,7 +53,7 @@ class Tanks(Source):
                 samples.append(f"{tank}/{number}")
                 images.append(draw_tank(tank) if number == 1 else draw_tank(tank, *pose))
         grey = [image * np.uint8(255) for image in images]
-        return Dataset("images", grey, np.array(labels), np.array(samples))
+        return Images(grey, np.array(labels), np.array(samples))
 
 
 def draw_tank(tank: str, degrees: float = 0, scale: float = 1, shift: complex = 0) -> Flags:

@@ -1,10 +1,10 @@
-"""Constraints on the classes' risks, met on the rehearsal."""
+"""Constraints on the classes' risks, met on the validation."""
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from patrec.arrays import Vector
-from patrec.decisions.evidence import Rehearsal, TooFewSamples
+from patrec.decisions.evidence import TooFewSamples, Validation
 from patrec.decisions.guarantees import fewest_samples, mean_is_below
 from patrec.decisions.multiplier import STEP, Search
 from patrec.decisions.names import position
@@ -22,7 +22,7 @@ class FalseAlarms(BaseModel):
         0.95, gt=0, lt=1, description="How sure the cap is to hold; null only aims at it."
     )
 
-    def met(self, rule: Rule, classes: list[str], rehearsal: Rehearsal) -> Rule:
+    def met(self, rule: Rule, classes: list[str], validation: Validation) -> Rule:
         """The least risk for the other classes under the cap (Neyman & Pearson 1933)."""
         assert rule.losses is not None
         target = position(self.target, classes, "false_alarms")
@@ -32,13 +32,13 @@ class FalseAlarms(BaseModel):
                 f"`at_most` of `false_alarms` must lie between the least and the greatest loss "
                 f"of '{self.target}': {possible.min():g} and {possible.max():g}."
             )
-        rows = rehearsal.independent(np.flatnonzero(rehearsal.labels == target))
+        rows = validation.independent(np.flatnonzero(validation.labels == target))
         if len(rows) < (needed := fewest_samples(possible, self.at_most, self.confidence)):
             raise TooFewSamples(
                 f"`false_alarms` needs {needed} held-out training specimens of '{self.target}', "
                 f"but there are {len(rows)}. Add some, raise `at_most` or lower `confidence`."
             )
-        posteriors, labels = rehearsal.posteriors.take(rows, axis=0), rehearsal.labels[rows]
+        posteriors, labels = validation.posteriors.take(rows, axis=0), validation.labels[rows]
         search = Search(rule, target, posteriors, labels, rule.losses / len(rows))
         strength = search.first(
             lambda mean: mean_is_below(mean, len(rows), possible, self.at_most, self.confidence)
@@ -46,22 +46,22 @@ class FalseAlarms(BaseModel):
         return search.rule_at(strength + STEP)
 
 
-def with_equal_risks(rule: Rule, classes: list[str], rehearsal: Rehearsal) -> Rule:
-    """The least risk at which p₁r₁ = p₂r₂, as nearly as the rehearsal allows."""
+def with_equal_risks(rule: Rule, classes: list[str], validation: Validation) -> Rule:
+    """The least risk at which p₁r₁ = p₂r₂, as nearly as the validation allows."""
     assert rule.losses is not None
-    pair = np.flatnonzero(rehearsal.priors)
+    pair = np.flatnonzero(validation.priors)
     if len(pair) != 2:
         raise InputError(f"`equal_risk` balances two classes, but there are {len(pair)}.")
-    counts = np.bincount(rehearsal.labels, minlength=len(classes))[pair]
+    counts = np.bincount(validation.labels, minlength=len(classes))[pair]
     if counts.min() == 0:
         raise TooFewSamples(
             f"`equal_risk` needs 2 training specimens of '{classes[pair[counts.argmin()]]}', "
             "so that one can be held out."
         )
     signed: Vector = np.zeros(len(classes))
-    signed[pair] = (rehearsal.priors * rule.shift)[pair] / counts * [1, -1]
+    signed[pair] = (validation.priors * rule.shift)[pair] / counts * [1, -1]
     gap = Search(
-        rule, pair[0], rehearsal.posteriors, rehearsal.labels, signed[:, None] * rule.losses
+        rule, pair[0], validation.posteriors, validation.labels, signed[:, None] * rule.losses
     )
     # The gap falls in steps: it may jump over zero, or rest on it for a while.
     zero = 1e-12 * rule.losses.max()

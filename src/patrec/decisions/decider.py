@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from patrec.arrays import Array, Flags, Matrix, Vector
-from patrec.decisions.evidence import Evidence, Rehearsal
+from patrec.decisions.evidence import Evidence, Validation
 from patrec.decisions.names import UNKNOWN, position
 from patrec.decisions.policy import Policy
 from patrec.decisions.rule import Rule
@@ -36,7 +36,7 @@ class Decider:
         lacks_priors = policy.priors and self._priors is None
         if not (policy.false_alarms or policy.equal_risk or policy.unknown or lacks_priors):
             even = np.full(len(self._names), 1 / len(self._names))
-            self._set(Rehearsal(even, np.empty(0, int), np.empty((0, len(even))), np.empty(0)))
+            self._set(Validation(even, np.empty(0, int), np.empty((0, len(even))), np.empty(0)))
 
     def fit(self, posteriors: Any, labels: Any, novelty: Any = None) -> Self:
         """Set the thresholds on samples that the classifier was not trained on."""
@@ -47,7 +47,7 @@ class Decider:
         codes = np.array([position(str(name), self._names, "labels") for name in found])[codes]
         # A class that these samples happen to lack must still be on offer.
         counts = np.bincount(codes, minlength=len(self._names)).clip(min=1)
-        self._set(Rehearsal(counts / counts.sum(), codes, evidence.posteriors, evidence.novelty))
+        self._set(Validation(counts / counts.sum(), codes, evidence.posteriors, evidence.novelty))
         return self
 
     def predict(self, posteriors: Any, novelty: Any = None) -> Array:
@@ -81,9 +81,9 @@ class Decider:
             raise InputError("these options need held-out samples: call `fit` first.")
         return self._rule
 
-    def _set(self, rehearsal: Rehearsal) -> None:
-        rehearsal.priors = rehearsal.priors if self._priors is None else self._priors
-        self._rule = self.policy.rule(self._names, rehearsal)
+    def _set(self, validation: Validation) -> None:
+        validation.priors = validation.priors if self._priors is None else self._priors
+        self._rule = self.policy.rule(self._names, validation)
 
     def _named(self, matrix: Any, extra_actions: Iterable[str]) -> dict[str, dict[str, float]]:
         actions = [*self._names, *extra_actions]

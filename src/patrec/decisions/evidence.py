@@ -12,7 +12,7 @@ UNUSABLE = -1
 
 
 class TooFewSamples(InputError):
-    """The rehearsal cannot set a threshold as surely as was asked."""
+    """The validation samples cannot set a threshold as surely as was asked."""
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Evidence:
 
 
 @dataclass
-class Rehearsal:
-    """What the training part alone shows, for setting thresholds."""
+class Validation:
+    """What validation folds inside the training part show, for setting thresholds."""
 
     # Each class's share of the training samples.
     priors: Vector

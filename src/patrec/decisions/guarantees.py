@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import bdtr, rel_entr
 
 from patrec.arrays import Vector
-from patrec.decisions.evidence import Rehearsal, TooFewSamples
+from patrec.decisions.evidence import TooFewSamples, Validation
 
 _ROUNDING = 1e-9
 
@@ -36,12 +36,12 @@ def fewest_samples(possible: Vector, cap: float, confidence: float | None) -> in
     return max(ceil(needed - _ROUNDING), 1)
 
 
-def novelty_limit(rehearsal: Rehearsal, share: float) -> float:
+def novelty_limit(validation: Validation, share: float) -> float:
     """The novelty that a new sample of a known class exceeds with probability at most `share`.
 
     It is as likely to take any rank among the n rehearsed ones, hence n + 1 (a conformal quantile).
     """
-    novelty = rehearsal.novelty[rehearsal.independent(np.arange(len(rehearsal.novelty)))]
+    novelty = validation.novelty[validation.independent(np.arange(len(validation.novelty)))]
     rank = ceil((len(novelty) + 1) * (1 - share) - _ROUNDING)
     if rank > len(novelty):
         raise TooFewSamples(

@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat
 
 from patrec.arrays import Matrix, Vector
 from patrec.decisions.constraints import FalseAlarms, with_equal_risks
-from patrec.decisions.evidence import Rehearsal
+from patrec.decisions.evidence import Validation
 from patrec.decisions.grades import Grades
 from patrec.decisions.guarantees import novelty_limit
 from patrec.decisions.names import REJECT, UNKNOWN, position
@@ -111,30 +111,30 @@ class Policy:
                 table[row, actions.index(decided)] = cost
         return table
 
-    def rule(self, classes: list[str], rehearsal: Rehearsal) -> Rule:
-        """Raises `TooFewSamples` if the rehearsal cannot set a threshold."""
-        check_priors(self.priors, classes, rehearsal.priors)
+    def rule(self, classes: list[str], validation: Validation) -> Rule:
+        """Raises `TooFewSamples` if the validation cannot set a threshold."""
+        check_priors(self.priors, classes, validation.priors)
         losses = self.losses(classes)
         # Actions that name no class come first, so that a tie is not passed off as an answer.
         others = np.arange(len(classes) + 1, losses.shape[1])
         rule = Rule(
             losses=None if self.is_plain or self.margins is not None else losses,
-            offered=np.append(others, np.flatnonzero(rehearsal.priors)),
-            shift=prior_ratios(self.priors, classes, rehearsal.priors),
+            offered=np.append(others, np.flatnonzero(validation.priors)),
+            shift=prior_ratios(self.priors, classes, validation.priors),
             reject=len(classes) + 1 if self.rejects else None,
             least_margins=self._least_margins(classes),
             grading=self.grades.grading(classes) if self.grades else None,
         )
         if self.false_alarms:
-            rule = self.false_alarms.met(rule, classes, rehearsal)
+            rule = self.false_alarms.met(rule, classes, validation)
         elif self.equal_risk:
-            rule = with_equal_risks(rule, classes, rehearsal)
+            rule = with_equal_risks(rule, classes, validation)
         elif self.recalibrate and not self.is_plain:
             # Rejection alone must not change which class is named.
-            change = recalibration(rehearsal, with_offsets=bool(self.loss or self.priors))
-            rule = rule.improved(change, losses, rehearsal)
+            change = recalibration(validation, with_offsets=bool(self.loss or self.priors))
+            rule = rule.improved(change, losses, validation)
         if self.unknown:
-            rule.novelty_limit = novelty_limit(rehearsal, self.unknown)
+            rule.novelty_limit = novelty_limit(validation, self.unknown)
         return rule
 
     def _is_priced(self, action: str) -> bool:

@@ -1,4 +1,4 @@
-"""Mending posteriors that the rehearsal shows to be wrong, before risks are computed from them.
+"""Mending posteriors that the validation shows to be wrong, before risks are computed from them.
 
 A Gaussian model of non-Gaussian data is overconfident, and a distance knows nothing of priors.
 """
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.decisions.evidence import Rehearsal
+from patrec.decisions.evidence import Validation
 
 # Posteriors that are right are replaced by chance at most this often.
 _SIGNIFICANCE = 0.01
@@ -36,13 +36,13 @@ class Recalibration:
         return (shares / shares.sum(axis=0)).T
 
 
-def recalibration(rehearsal: Rehearsal, with_offsets: bool) -> Recalibration | None:
+def recalibration(validation: Validation, with_offsets: bool) -> Recalibration | None:
     """None unless a likelihood-ratio test prefers it to the classifier's own posteriors."""
-    rows = rehearsal.independent(np.arange(len(rehearsal.labels)))
+    rows = validation.independent(np.arange(len(validation.labels)))
     rows = rows[:: len(rows) // _MOST_ROWS + 1]
-    known = np.flatnonzero(rehearsal.priors)
-    labels = np.searchsorted(known, rehearsal.labels[rows])
-    posteriors = rehearsal.posteriors[np.ix_(rows, known)]
+    known = np.flatnonzero(validation.priors)
+    labels = np.searchsorted(known, validation.labels[rows])
+    posteriors = validation.posteriors[np.ix_(rows, known)]
     if len(np.unique(labels)) < len(known):
         return None
     best, least = None, _misfit(-_gaps(posteriors, False), labels)[0]
@@ -52,7 +52,7 @@ def recalibration(rehearsal: Rehearsal, with_offsets: bool) -> Recalibration | N
         for damped in (False, True):
             misfit, found = _fit(_gaps(posteriors, damped), labels, shifted)
             if misfit + price < least:
-                offsets = np.zeros(len(rehearsal.priors))
+                offsets = np.zeros(len(validation.priors))
                 offsets[known] = found[1:]
                 best, least = Recalibration(damped, float(found[0]), offsets), misfit + price
     return best

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
-from patrec.decisions.evidence import UNUSABLE, Evidence, Rehearsal
+from patrec.decisions.evidence import UNUSABLE, Evidence, Validation
 from patrec.decisions.grades import Grading
 from patrec.decisions.least_risk import FLOOR, least_risk, margins
 from patrec.decisions.recalibration import Recalibration
@@ -82,13 +82,15 @@ class Rule:
         unknown = self.is_unknown(evidence)
         return np.where(unknown, np.nan, margin), np.where(unknown, -1, grade)
 
-    def improved(self, change: Recalibration | None, losses: Matrix, rehearsal: Rehearsal) -> Self:
-        """With the change, if it lowers the rehearsal's risk by more than one standard error."""
+    def improved(
+        self, change: Recalibration | None, losses: Matrix, validation: Validation
+    ) -> Self:
+        """With the change, if it lowers the validation's risk by more than one standard error."""
         if change is None:
             return self
-        rows = rehearsal.independent(np.arange(len(rehearsal.labels)))
-        labels, changed = rehearsal.labels[rows], replace(self, recalibration=change)
-        posteriors = rehearsal.posteriors[rows]
+        rows = validation.independent(np.arange(len(validation.labels)))
+        labels, changed = validation.labels[rows], replace(self, recalibration=change)
+        posteriors = validation.posteriors[rows]
         held_out = Evidence(posteriors.argmax(axis=1), posteriors, np.zeros(len(rows)))
         before, after = (losses[labels, rule.decide(held_out)] for rule in (self, changed))
         gains = (before - after) * self.shift[labels]

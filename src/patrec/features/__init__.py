@@ -1,1 +1,5 @@
-"""Descriptors: each turns samples into vectors, or into structures with a distance."""
+"""Descriptors, one a module."""
+
+from patrec.registry import exports
+
+__all__, __getattr__ = exports(__name__, Descriptor="base", ImageDescriptor="base", Matcher="base")

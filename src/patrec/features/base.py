@@ -1,20 +1,22 @@
 """What every descriptor is."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
 from patrec.arrays import Array, Flags, Matrix, Vector
-from patrec.datasets.dataset import Kind
 from patrec.errors import InputError, listing
-from patrec.imaging.shapes import Segment, Shapes, segmented
+from patrec.imaging.shapes import Segment, Shapes
 from patrec.options import check_options
+from patrec.samples import TYPES, Samples
+from patrec.tags import Gives, Tagged, Takes
 
 Invariances = Annotated[
     tuple[Literal["rotation", "scale", "mirror"], ...],
@@ -25,26 +27,34 @@ Invariances = Annotated[
 ]
 
 
-class Descriptor(TransformerMixin, BaseEstimator):
+class Descriptor(Tagged, TransformerMixin, BaseEstimator):
     """Describes each sample on its own, so it learns nothing and can run before the splits.
 
     A description is a float array of one fixed shape. It is all NaN for an unusable sample.
     """
 
-    accepts: ClassVar[tuple[Kind, ...]] = ("table", "signals")
-    # How far the default `scale` evens out the columns' spreads: 0 for values in one unit whose
-    # sizes are meaningful, 1 for unrelated ones.
-    evening: ClassVar[float] = 1.0
+    role = "descriptor"
+    takes: ClassVar[Takes] = ("table", "signals")
+    gives: ClassVar[Gives] = "vectors"
+    # What it asks for: images in their colours and not grey; signals stretched to one length.
+    colour: ClassVar[bool] = False
+    equal_lengths: ClassVar[bool] = False
+    # Whether it passes a table's columns on, so that their gaps and texts are still to encode.
+    keeps_columns: ClassVar[bool] = False
+    # `scale: auto` divides each column by its deviation to this power: 0 for values in one unit
+    # whose sizes are meaningful, 1 for unrelated ones.
+    scaling_power: ClassVar[float] = 1.0
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: ArrayLike | None = None, y: ArrayLike | None = None) -> Self:
         check_options(self)
         return self
 
     def transform(self, X: Any) -> Array:
         check_options(self)
-        return warned_of_unusable(self.describe(X))
+        return warned_of_unusable(describe(as_samples(X, self.takes), [self])[0])
 
     def describe(self, X: Any) -> Array:
+        """From a matrix with a row a sample, or a list of images."""
         raise NotImplementedError
 
     def __sklearn_tags__(self) -> Tags:
@@ -57,7 +67,7 @@ class Descriptor(TransformerMixin, BaseEstimator):
 class ImageDescriptor(Descriptor):
     """Describes the object in each image of an (n, height, width) array or a list."""
 
-    accepts: ClassVar[tuple[Kind, ...]] = ("images",)
+    takes: ClassVar[Takes] = ("images",)
 
     segment: Annotated[
         Segment,
@@ -67,18 +77,13 @@ class ImageDescriptor(Descriptor):
         ),
     ] = "auto"
 
-    def describe(self, X: Any) -> Array:
-        return self.describe_shapes(segmented(X, self.segment))
-
     def describe_shapes(self, batches: Iterable[Shapes]) -> Array:
-        """Describe images that are already segmented, as several descriptors may share them."""
+        """The images come segmented, as several descriptors may share that work."""
         parts = []
         for shapes in batches:
             with np.errstate(divide="ignore", invalid="ignore"):
                 parts.append(self._describe(shapes))
             parts[-1][~shapes.usable] = np.nan
-        if not parts:
-            raise InputError("there are no images to describe.")
         return np.concatenate(parts)
 
     def _describe(self, shapes: Shapes) -> Array:
@@ -110,6 +115,7 @@ class InvariantDescriptor(ImageDescriptor):
 class Matcher(Descriptor):
     """A descriptor whose descriptions are structures, compared by its own distance."""
 
+    gives, cost = "distances", "quadratic"
     symmetric: ClassVar[bool] = True
 
     def distances(self, A: Array, B: Array | None = None, needed: Flags | None = None) -> Matrix:
@@ -135,3 +141,25 @@ def warned_of_unusable(described: Array) -> Array:
     if len(failed := np.flatnonzero(~usable(described))):
         warnings.warn(f"No usable object in sample {listing(failed)}.", stacklevel=4)
     return described
+
+
+def as_samples(data: Any, kinds: Sequence[str]) -> Samples:
+    """Values in memory, as the first of these kinds that they look like."""
+    if isinstance(data, Samples):
+        if data.kind not in kinds:
+            raise InputError(f"the descriptor does not take {data.kind} data.")
+        return data
+    if not kinds:
+        raise InputError("the descriptors take no kind of samples in common.")
+    if not len(data):
+        raise InputError("there are no samples to describe.")
+    types = [TYPES[kind] for kind in kinds]
+    return next((each for each in types if each.fits(data)), types[0]).of(data)
+
+
+def describe(samples: Samples, descriptors: Sequence[Descriptor]) -> list[Array]:
+    found = list(map(np.asarray, samples.described_by(descriptors)))
+    for described in found:
+        if len(described) != len(samples):
+            raise ValueError(f"it gave {len(described)} rows for {len(samples)} samples")
+    return [each if each.dtype.kind == "f" else each.astype(float) for each in found]

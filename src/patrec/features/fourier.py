@@ -17,7 +17,7 @@ from patrec.imaging.shapes import Shapes
 class Fourier(InvariantDescriptor):
     """|c_k| of the outline x + jy by arc length, over its RMS radius; k = −K … K without 0."""
 
-    evening = 0.5
+    scaling_power = 0.5
 
     harmonics: Annotated[int, Field(ge=1, le=256, description="The highest |k|, K.")] = 16
 

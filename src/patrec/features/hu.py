@@ -18,7 +18,7 @@ _TINY = 1e-30
 class Hu(InvariantDescriptor):
     """The seven invariants of the second and third moments (Hu 1962)."""
 
-    evening = 0.5
+    scaling_power = 0.5
 
     form: Annotated[
         Literal["root", "raw", "log"],

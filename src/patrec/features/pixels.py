@@ -17,7 +17,7 @@ from patrec.imaging.shapes import Shapes
 class Pixels(ImageDescriptor):
     """The object centred and scaled on a square, row by row; with `segment: none`, the frame."""
 
-    evening = 0.0
+    scaling_power = 0.0
 
     size: Annotated[int, Field(ge=2, le=256, description="The side of the square.")] = 24
 

@@ -23,7 +23,7 @@ _BROAD_HARMONICS = np.arange(1, 9)
 class Signature(InvariantDescriptor):
     """r(θ) to the furthest crossing of each ray: over its mean, or in pixels if scale counts."""
 
-    evening = 0.0
+    scaling_power = 0.0
 
     angles: Annotated[int, Field(ge=4, le=1024, description="Equal steps round the circle.")] = 64
     form: Annotated[

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pywt
@@ -11,7 +11,7 @@ from pydantic import Field
 
 from patrec.arrays import Matrix
 from patrec.features.base import Descriptor
-from patrec.features.lengths import bridged, lengths
+from patrec.samples import bridged, lengths
 from patrec.wavelets import Wavelet
 
 # So many stay in the processor's cache.
@@ -22,7 +22,7 @@ _BLOCK_VALUES = 1 << 16
 class WaveletBands(Descriptor):
     """For each stretch of time: the root mean square of each detail band, and the smooth mean."""
 
-    accepts = ("signals",)
+    takes = ("signals",)
 
     wavelet: Wavelet = "db2"
     levels: Annotated[int, Field(ge=1, le=20, description="Detail bands, an octave each.")] = 5
@@ -30,7 +30,7 @@ class WaveletBands(Descriptor):
         int, Field(ge=1, le=256, description="Equal stretches of time; 1 ignores time.")
     ] = 8
 
-    def describe(self, X: Any) -> Matrix:
+    def describe(self, X: Matrix) -> Matrix:
         """Shape (n, (levels + 1) · segments): the finest band first, and the smooth one last."""
         rows = bridged(X)
         counts = lengths(rows)

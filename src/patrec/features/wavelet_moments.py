@@ -25,7 +25,7 @@ def _real_wavelet(name: str) -> str:
 class WaveletMoments(InvariantDescriptor):
     """|∫ S_q(r) ψ_mn(r) r dr| by q, then m, then n (Shen & Ip 1999)."""
 
-    evening = 0.5
+    scaling_power = 0.5
 
     wavelet: Annotated[
         str,

@@ -19,7 +19,7 @@ from patrec.imaging.shapes import Shapes
 class Zernike(InvariantDescriptor):
     """The magnitudes |A_nm| by n, then m, without A_00 and A_11 (Khotanzad & Hong 1990)."""
 
-    evening = 0.5
+    scaling_power = 0.5
 
     order: Annotated[int, Field(ge=2, le=60, description="The highest n.")] = 12
 

@@ -13,19 +13,27 @@ def as_float(image: Image) -> Image:
     return np.ascontiguousarray(image, np.float32)
 
 
+def as_grey(image: Image) -> Image:
+    """The brightness of an RGB image, in its own range."""
+    if image.ndim != 3 or image.shape[2] != 3:
+        return image
+    known = image.dtype in (np.uint8, np.uint16)
+    return cv2.cvtColor(image if known else as_float(image), cv2.COLOR_RGB2GRAY)
+
+
 def rim(image: Image) -> Array:
     """The border's pixels, with the corners weighing as much as the sides.
 
     A tightly cropped object may cover most of the sides, but seldom the corners.
     """
-    height, width = image.shape
-    corners = image[:: height - 1 or 1, :: width - 1 or 1]
-    copies = corners.repeat((height + width) // 2 * 4 // corners.size)
+    height, width = image.shape[:2]
+    corners = image[:: height - 1 or 1, :: width - 1 or 1].reshape(-1, *image.shape[2:])
+    copies = corners.repeat((height + width) // 2 * 4 // len(corners), axis=0)
     return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1], copies])
 
 
 def resized(image: Image, factor: float) -> Image:
-    height, width = (max(1, round(side * factor)) for side in image.shape)
+    height, width = (max(1, round(side * factor)) for side in image.shape[:2])
     method = cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR
     return cv2.resize(image, (width, height), interpolation=method)
 
@@ -44,9 +52,9 @@ def reduced(image: Image, step: int) -> Image:
 
 def on_canvas(image: Image, size: int) -> Image:
     """Fit an image onto a square of its own background, leaving a margin of 1/32 all round."""
-    fitted = resized(image, (size - size // 32 * 2) / max(image.shape))
-    border = np.sort(rim(image))
-    canvas = np.full((size, size), border[len(border) // 2], image.dtype)
-    top, left = ((size - side) // 2 for side in fitted.shape)
+    fitted = resized(image, (size - size // 32 * 2) / max(image.shape[:2]))
+    border = np.sort(rim(image), axis=0)
+    canvas = np.full((size, size, *image.shape[2:]), border[len(border) // 2], image.dtype)
+    top, left = ((size - side) // 2 for side in fitted.shape[:2])
     canvas[top : top + fitted.shape[0], left : left + fitted.shape[1]] = fitted
     return canvas

@@ -16,6 +16,7 @@ from patrec.arrays import Image, Matrix
 from patrec.errors import InputError
 from patrec.imaging.correlation import levelled, normalised_correlation, plain_correlation
 from patrec.imaging.grey import as_float
+from patrec.tags import Tagged
 
 MOST_PEAKS = 1000
 MOST_PIXELS = 250_000_000
@@ -35,7 +36,9 @@ class Match(NamedTuple):
 
 
 @dataclass
-class Search:
+class Search(Tagged):
+    takes = ("images",)
+
     normalised: bool = True
     peaks: int | None = None
     min_score: float | None = None

@@ -1,6 +1,6 @@
 """Batches of segmented images, which all image descriptors start from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from patrec.arrays import Array, Flags, Image, Matrix, Vector
+from patrec.arrays import Array, Flags, Image, ImageList, Matrix, Vector
 from patrec.errors import InputError
-from patrec.imaging.grey import as_float, reduced
+from patrec.imaging.grey import as_float, as_grey, reduced
 from patrec.imaging.pose import central_moments, poses
 from patrec.imaging.segmentation import Found, find_object, plain_threshold
 
@@ -29,6 +29,8 @@ class Shapes:
 
     # (n, height, width): 0 or 1 as uint8, or float32 grey values if nothing was segmented.
     fill: Array
+    # As they were given, in colour if they had any.
+    images: ImageList = ()
     # For each object that noise hid: the unsmoothed image, with background 0 and object 1.
     inks: dict[int, Image] = field(default_factory=dict)
     # The side of a pixel of `fill`, in pixels of the image as it was given.
@@ -54,17 +56,17 @@ class Shapes:
         return area >= _SMALLEST_OBJECT if self.fill.dtype == np.uint8 else area > 0
 
 
-def segmented(images: Sequence[Image] | Array, segment: Segment) -> Iterator[Shapes]:
+def segmented(images: ImageList, segment: Segment) -> Iterator[Shapes]:
     """Segment images in order, batching neighbours of one size. A boolean image is a mask."""
     for batch in _batches(images):
         if isinstance(batch, np.ndarray) and batch.dtype == bool:
-            yield Shapes(np.ascontiguousarray(batch).view(np.uint8))
+            yield Shapes(np.ascontiguousarray(batch).view(np.uint8), batch)
         else:
             reducible = segment == "auto" and batch[0].dtype != bool
-            step = -(-max(batch[0].shape) // _LONGEST_SIDE) if reducible else 1
-            fills, inks = zip(*(_found(image, segment, step) for image in batch))
+            step = -(-max(batch[0].shape[:2]) // _LONGEST_SIDE) if reducible else 1
+            fills, inks = zip(*(_found(as_grey(image), segment, step) for image in batch))
             noisy = {number: ink for number, ink in enumerate(inks) if ink is not None}
-            yield Shapes(np.stack(fills), noisy, step)
+            yield Shapes(np.stack(fills), batch, noisy, step)
 
 
 def _found(image: Image, segment: Segment, step: int) -> Found:
@@ -77,17 +79,17 @@ def _found(image: Image, segment: Segment, step: int) -> Found:
     return Found(as_float(image) if segment == "none" else plain_threshold(image).view(np.uint8))
 
 
-def _batches(images: Sequence[Image] | Array) -> Iterator[Sequence[Image] | Array]:
+def _batches(images: ImageList) -> Iterator[ImageList]:
     if isinstance(images, np.ndarray) and images.ndim == 3:
-        runs: Iterator[Sequence[Image] | Array] = iter([images] if len(images) else [])
+        runs: Iterator[ImageList] = iter([images] if len(images) else [])
     else:
         arrays = map(np.asarray, images)
         runs = (list(run) for _, run in groupby(arrays, key=lambda a: (a.shape, a.dtype == bool)))
     for run in runs:
-        if run[0].ndim != 2 or run[0].size == 0:
+        if run[0].ndim < 2 or run[0].shape[2:] not in ((), (3,)) or run[0].size == 0:
             raise InputError(
-                f"an image must have shape (height, width), not {run[0].shape}. "
-                "Pass a list of grey images, or an array of shape (n, height, width)."
+                f"an image must have shape (height, width) or (height, width, 3), not "
+                f"{run[0].shape}. Pass a list of images, or an array with an image in each row."
             )
         step = max(1, _BATCH_PIXELS // run[0].size)
         for start in range(0, len(run), step):

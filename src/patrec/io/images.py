@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -11,12 +12,13 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from patrec.arrays import Image
-from patrec.datasets.dataset import Dataset, Note, Request, Source
+from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
 from patrec.imaging.grey import on_canvas
 from patrec.io.formats import is_picture, read_image
 from patrec.io.naming import VIEWS, are_specimens, extract
+from patrec.samples import Images, LazyImages, Note
 
 _SPLITS = [
     {train, test, *checking}
@@ -36,19 +38,11 @@ def _regular_expression(pattern: str) -> str:
 Pattern = Annotated[str, AfterValidator(_regular_expression)]
 
 
-@dataclass
-class ImageFiles:
-    """Images that are read when asked for, so that a collection need not fit in memory."""
+def image_files(paths: Iterable[str | os.PathLike[str]], size: int | None) -> LazyImages:
+    def read(path: Path) -> Image:
+        return on_canvas(read_image(path), size) if size else read_image(path)
 
-    paths: list[Path]
-    size: int | None
-
-    def __len__(self) -> int:
-        return len(self.paths)
-
-    def __getitem__(self, index: int) -> Image:
-        image = read_image(self.paths[index])
-        return on_canvas(image, self.size) if self.size else image
+    return LazyImages(read, list(map(Path, paths)))
 
 
 @dataclass
@@ -76,7 +70,7 @@ class ImageFolder(Source):
         int | None, Field(ge=8, le=4096, description="Fit each image onto a square this wide.")
     ] = None
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Images:
         folder = self.path if self.path.is_dir() else self.path.parent
         found = walk(self.path) if self.path.is_dir() else [self.path.name]
         skipped: dict[str, list[str]] = defaultdict(list)
@@ -100,11 +94,10 @@ class ImageFolder(Source):
             if files
         ]
         groups = None if labels is None else self._groups(names, labels, notes)
-        return Dataset(
-            "images",
-            ImageFiles([paths[name] for name in names], self.size),
+        return Images(
+            image_files([paths[name] for name in names], self.size),
             labels=None if labels is None else np.array([labels[name] for name in names]),
-            samples=np.array(names),
+            names=np.array(names),
             groups=None if groups is None else np.array(list(groups.values())),
             notes=notes,
         )

@@ -6,10 +6,10 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from patrec.datasets.dataset import Note
 from patrec.errors import InputError
 from patrec.io.cells import is_number
 from patrec.io.sheet import Cells, Row, Sheet, usual_width
+from patrec.samples import Note
 
 _TOTALS = ("total", "totals", "grand total", "subtotal")
 # Titles and footnotes are looked for this far from each end.

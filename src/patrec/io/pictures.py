@@ -19,17 +19,15 @@ warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 
 def read_picture(path: Path) -> Image:
-    """Upright grey values: uint8 or uint16 as stored, and float32 for deeper files."""
+    """Upright grey or RGB values: uint8 or uint16 as stored, and float32 for deeper files."""
     too_large = f"it has more than {MOST_PIXELS:,} pixels; save a smaller copy"
     try:
         # Given a name, Pillow maps the file into memory, which scrambles a turned TIFF.
         with path.open("rb") as stream, PIL.Image.open(stream, formats=_FORMATS) as picture:
             if picture.width * picture.height > MOST_PIXELS:
                 raise InputError(too_large)
-            # A JPEG stores brightness apart, so its colours need no decoding.
-            picture.draft("L", None)
             ImageOps.exif_transpose(picture, in_place=True)
-            return _grey(picture)
+            return _shown(picture)
     except PIL.Image.DecompressionBombError:
         raise InputError(too_large) from None
     except PIL.UnidentifiedImageError:
@@ -38,20 +36,28 @@ def read_picture(path: Path) -> Image:
         raise InputError(getattr(error, "strerror", None) or str(error)) from None
 
 
-def _grey(picture: PIL.Image.Image) -> Image:
+def _shown(picture: PIL.Image.Image) -> Image:
     if picture.mode.startswith(("I", "F")):
         return _deep_grey(picture)
     if picture.mode == "LAB":
         return np.asarray(picture.getchannel("L"))
+    mode = "L" if _is_grey(picture) else "RGB"
     if not picture.has_transparency_data:
-        return np.asarray(picture if picture.mode == "L" else picture.convert("L"))
-    grey, alpha = picture.convert("RGBA").convert("LA").split()
+        return np.asarray(picture if picture.mode == mode else picture.convert(mode))
+    layer = picture.convert("RGBA")
     # On white, unless the picture is drawn in white and would vanish there.
-    for backdrop in (255, 0):
-        shown = PIL.Image.composite(grey, PIL.Image.new("L", picture.size, backdrop), alpha)
-        if np.asarray(shown).min() < 240:
+    for backdrop in ("white", "black"):
+        shown = PIL.Image.composite(layer, PIL.Image.new("RGBA", picture.size, backdrop), layer)
+        if np.asarray(shown.convert("L")).min() < 240:
             break
-    return np.asarray(shown)
+    return np.asarray(shown.convert(mode))
+
+
+def _is_grey(picture: PIL.Image.Image) -> bool:
+    if picture.mode != "P":
+        return picture.mode in ("1", "L", "LA")
+    palette = picture.getpalette() or []
+    return palette[0::3] == palette[1::3] == palette[2::3]
 
 
 def _deep_grey(picture: PIL.Image.Image) -> Image:

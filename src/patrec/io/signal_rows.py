@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from patrec.datasets.dataset import Note
 from patrec.errors import InputError
 from patrec.io.cells import is_number, parse_numbers
 from patrec.io.layout import skipped_lines, without_surroundings
 from patrec.io.roles import names_the_label
 from patrec.io.sheet import Cells, Sheet
+from patrec.samples import Note
 
 # An empty name heads the row numbers that pandas and R write.
 _IDENTIFIER = re.compile(r"(?i)\s*(id|index|no\.?|unnamed: 0|)\s*")

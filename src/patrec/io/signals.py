@@ -7,13 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
-from patrec.datasets.dataset import Column, Dataset, Note, Request, padded
+from patrec.datasets.dataset import Request
 from patrec.errors import InputError
 from patrec.io.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
 from patrec.io.sheet import Cells
 from patrec.io.signal_rows import SignalRows, find_signals
 from patrec.io.spelling import spelt_alike
 from patrec.io.table import SheetSource
+from patrec.samples import Note, Signals, padded
 
 
 @dataclass(kw_only=True)
@@ -30,7 +31,9 @@ class SignalFile(SheetSource):
         Field(description="For clustering: whether the rows start with a label; else detected."),
     ] = None
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Signals:
+        if request.schema.channels:
+            raise InputError(f"{self.path} holds signals of one channel, but several are needed.")
         sheet = self.read()
         found = find_signals(sheet, self.header)
         cells = marked_cells([rest := found.body.cells(found.columns[1:])])
@@ -42,18 +45,13 @@ class SignalFile(SheetSource):
             values = self._numbers(found.body.cells(found.columns), found, decimal)
         known = ~np.isnan(values)
         ends = _ends(values)
-        width = max(ends.max(), len(request.columns))
+        width = max(ends.max(), request.schema.length)
         labels = None
         if labelled and request.labels != "none":
             texts, codes = spelt_alike(first, "Labels taken as one", found.notes)
             labels = np.array(texts)[codes]
-        data = Dataset(
-            "signals",
-            padded(values[:, :width], width),
-            labels=labels,
-            columns=[Column(f"t{time}") for time in range(1, width + 1)],
-        )
-        usual = len(request.columns) or np.bincount(ends).argmax()
+        data = Signals(padded(values[:, :width], width), labels, length=request.schema.length)
+        usual = request.schema.length or np.bincount(ends).argmax()
         unlabelled = np.zeros(len(data), bool) if data.labels is None else data.labels == ""
         remarks = {
             f"Signals whose length is not {usual}": ends != usual,
@@ -61,7 +59,7 @@ class SignalFile(SheetSource):
             "Rows left out because they have no label": unlabelled,
         }
         data.notes = found.notes + [
-            Note(text, data.samples[rows].tolist()) for text, rows in remarks.items() if rows.any()
+            Note(text, data.names[rows].tolist()) for text, rows in remarks.items() if rows.any()
         ]
         return data.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else data
 
@@ -100,8 +98,8 @@ class SignalFile(SheetSource):
         if request.labels == "guess":
             return True
         # Whole numbers may be labels or first values.
-        spare = _ends(rest) + 1 - len(request.columns)
-        if request.columns and (spare.max() == 1 or not spare.any()):
+        spare = _ends(rest) + 1 - request.schema.length
+        if request.schema.length and (spare.max() == 1 or not spare.any()):
             return bool(spare.any())
         if (rest[:, :3] % 1 > 0).mean() > 0.5 and numbers.any():
             return True

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from patrec.arrays import Indices
-from patrec.datasets.dataset import Note
 from patrec.io.sheet import Cells
+from patrec.samples import Note
 
 
 def spelt_alike(

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from patrec.arrays import Indices, Names, Vector
-from patrec.datasets.dataset import Column, Dataset, Note, Request, Source
+from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing, suggestion
 from patrec.io.cells import (
     Decimal,
@@ -25,6 +25,7 @@ from patrec.io.layout import Layout, lay_out
 from patrec.io.roles import identifier_columns, likely_label, specimen_column
 from patrec.io.sheet import Sheet, SheetFile
 from patrec.io.spelling import folded, spelt_alike
+from patrec.samples import Column, Note, Table
 
 
 @dataclass(kw_only=True)
@@ -73,17 +74,17 @@ class TableFile(SheetSource):
         Field(description="Columns to leave out."),
     ] = ()
 
-    def _load(self, request: Request) -> Dataset:
+    def _load(self, request: Request) -> Table:
         sheet = self.read()
-        layout = lay_out(sheet, self.header)
+        layout, trained = lay_out(sheet, self.header), request.schema.columns
         label, group, degree = (
             (None,) * 3 if request.labels == "none" else self._roles(layout, request)
         )
-        if not self.header and label is None and len(layout.columns) == len(request.columns):
+        if not self.header and label is None and len(layout.columns) == len(trained):
             # New rows without the label's column are numbered differently.
             names = list(layout.columns)
-        elif request.columns:
-            names = [self._find(column.name, layout) for column in request.columns]
+        elif trained:
+            names = [self._find(column.name, layout) for column in trained]
         else:
             names = self._measurements(layout, {label, group, degree})
 
@@ -91,12 +92,11 @@ class TableFile(SheetSource):
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
         declared = [Column(n, []) if n in sheet.text_columns else None for n in names]
         read = [
-            self._column(name, layout, decimal, known, bool(request.columns))
-            for name, known in zip(names, request.columns or declared)
+            self._column(name, layout, decimal, known, bool(trained))
+            for name, known in zip(names, trained or declared)
         ]
         columns, values = [column for column, _ in read], np.column_stack([v for _, v in read])
-        table = Dataset(
-            "table",
+        table = Table(
             values,
             labels=None if label is None else _names(label, layout),
             groups=None if group is None else self._groups(group, layout),
@@ -106,7 +106,7 @@ class TableFile(SheetSource):
         )
         if table.labels is None or (table.labels != "").all():
             return table
-        unlabelled = table.samples[table.labels == ""].tolist()
+        unlabelled = table.names[table.labels == ""].tolist()
         table.notes.append(Note("Rows left out because they have no label", unlabelled))
         return table.take(np.flatnonzero(table.labels != ""))
 

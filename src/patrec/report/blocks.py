@@ -105,3 +105,5 @@ class Section:
     warnings: list[str] = field(default_factory=list)
     # The overview's large figure and what it measures, such as ("96.0%", "accuracy").
     headline: tuple[str, str] | None = None
+    # A sentence that follows the verdict.
+    advice: str = ""

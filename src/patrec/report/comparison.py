@@ -19,8 +19,8 @@ from patrec.report.style import (
 _MOST_ROWS, _MOST_COLUMNS = 14, 10
 
 
-def comparisons(results: Results, chance: float, kind: str) -> list[Chart]:
-    charts = [noise_chart(results, noise, chance, kind) for noise in results.noises]
+def comparisons(results: Results, chance: float, scale: str) -> list[Chart]:
+    charts = [noise_chart(results, noise, chance, scale) for noise in results.noises]
     if not charts and len(results.ranked) > 2:
         charts.append(_ranking(results))
     if len(results.features) > 1 and len(results.methods) > 1:

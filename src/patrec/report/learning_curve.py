@@ -1,29 +1,20 @@
 """Whether more specimens would help."""
 
-from dataclasses import dataclass
+import numpy as np
 
-from patrec.arrays import Matrix, Vector
-from patrec.report.blocks import Chart, Section
+from patrec.report.blocks import Chart
 from patrec.report.style import FAINT, INK, new_figure, percent_axis
 
-
-@dataclass
-class LearningCurve:
-    # The mean number of training specimens a class, rising.
-    specimens: Vector
-    # Shape (sizes, draws).
-    accuracy: Matrix
+# The mean number of training specimens a class, rising, with each draw's accuracy there.
+Curve = dict[float, list[float]]
 
 
-def learning_section(curve: LearningCurve) -> Section:
-    if len(curve.specimens) < 2:
-        return Section("", [])
-    if curve.accuracy.min() == 1:
-        return Section(advice(curve), [])
+def learning_chart(curve: Curve) -> list[Chart]:
+    if len(curve) < 2 or (draws := np.array(list(curve.values()))).min() == 1:
+        return []
     figure, (axes,) = new_figure(4.5, 2.8)
-    draws = curve.accuracy
-    axes.fill_between(curve.specimens, draws.min(axis=1), draws.max(axis=1), color=FAINT)
-    axes.plot(curve.specimens, draws.mean(axis=1), marker="o", color=INK, clip_on=False)
+    axes.fill_between(list(curve), draws.min(axis=1), draws.max(axis=1), color=FAINT)
+    axes.plot(list(curve), draws.mean(axis=1), marker="o", color=INK, clip_on=False)
     axes.set(xlabel="training specimens a class", ylabel="accuracy (%)")
     axes.set_ylim(top=min(axes.get_ylim()[1], 1))
     axes.locator_params(nbins=5)
@@ -33,12 +24,14 @@ def learning_section(curve: LearningCurve) -> Section:
         "The selected method, trained on fewer specimens, at the lowest noise level. The band "
         "spans the draws. A line that still rises at the right end asks for more specimens."
     )
-    return Section(advice(curve), [Chart("learning_curve", "Learning curve", caption, figure)])
+    return [Chart("learning_curve", "Learning curve", caption, figure)]
 
 
-def advice(curve: LearningCurve) -> str:
-    before, after = 100 * curve.accuracy[-2:].mean(axis=1)
-    step = "going from {:,g} to {:,g} a class".format(*curve.specimens[-2:].round(1))
+def advice(curve: Curve) -> str:
+    if len(curve) < 2:
+        return ""
+    before, after = 100 * np.mean(list(curve.values())[-2:], axis=1)
+    step = "going from {:,g} to {:,g} a class".format(*np.round(list(curve)[-2:], 1))
     if after >= 99.5:
         return "With so few errors, more specimens would mainly narrow the interval."
     if after - before >= 1:

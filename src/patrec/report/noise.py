@@ -16,7 +16,6 @@ from patrec.report.style import (
 
 _MOST_PANELS, _MOST_LINES = 6, 8
 _UNITS = {
-    "gaussian": "σ / the data's σ",
     "salt and pepper": "share of pixels",
     "blur": "σ in pixels",
     "occlusion": "share hidden",
@@ -26,11 +25,9 @@ _UNITS = {
 }
 
 
-def noise_chart(results: Results, noise: str, chance: float, kind: str) -> Chart:
+def noise_chart(results: Results, noise: str, chance: float, scale: str) -> Chart:
     levels, at = map(list, zip(*results.noises[noise]))
-    unit = (
-        "σ / grey range" if (noise, kind) == ("gaussian", "images") else _UNITS.get(noise, "level")
-    )
+    unit = f"σ / {scale}" if noise == "gaussian" else _UNITS.get(noise, "level")
     lines = _lines(results)
     methods = {name: row.method for rows in lines.values() for name, row in rows.items()}
     styles = dict(zip(methods, method_styles(list(methods.values()))))

@@ -20,6 +20,7 @@ _ZOOM = 104
 @dataclass
 class RenderedSection:
     verdict: str
+    advice: str
     headline: tuple[str, str] | None
     failures: list[str]
     warnings: list[str]
@@ -31,7 +32,7 @@ class RenderedSection:
 class Chapter:
     name: str
     title: str
-    sections: list[RenderedSection]
+    section: RenderedSection
 
 
 @dataclass
@@ -49,7 +50,8 @@ def render_section(section: Section, figures: Path) -> RenderedSection:
     """Also writes each chart, and each named table, into `figures`."""
     blocks = [(block.title, _html(block, figures)) for block in section.blocks]
     failures = _failures([block for block in section.blocks if isinstance(block, Table)])
-    return RenderedSection(section.verdict, section.headline, failures, section.warnings, blocks)
+    words = section.verdict, section.advice
+    return RenderedSection(*words, section.headline, failures, section.warnings, blocks)
 
 
 def render_page(chapters: list[Chapter], provenance: Provenance) -> str:

@@ -1,1 +1,14 @@
-"""Samples."""
+"""Pictures, tables and signals. What differs between them is a method of their type."""
+
+from patrec.samples._lengths import bridged, lengths, padded
+from patrec.samples.base import Column, Note, Samples, Schema
+from patrec.samples.images import Images, LazyImages
+from patrec.samples.noise import Noise
+from patrec.samples.rows import Signals, Table
+
+TYPES: dict[str, type[Samples]] = {each.kind: each for each in (Images, Table, Signals)}
+
+__all__ = [
+    "TYPES", "Column", "Images", "LazyImages", "Noise", "Note", "Samples", "Schema", "Signals",
+    "Table", "bridged", "lengths", "padded",
+]  # fmt: skip

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from patrec.arrays import Array, Image, Vector
-from patrec.datasets.dataset import Kind
 from patrec.imaging.staging import occluded, posed
+from patrec.tags import Tagged, Takes
 
 # At level 1: the largest change of size either way, and the largest shift as a share of the frame.
 _POSE_SCALE = 1.25
@@ -17,14 +17,15 @@ _POSE_SHIFT = 1 / 16
 _SPEED_KNOTS = 5
 
 
-class Noise:
-    accepts: ClassVar[tuple[Kind, ...]] = ("images", "table", "signals")
+class Noise(Tagged):
+    role, gives = "noise", "copies"
+    takes: ClassVar[Takes] = ("images", "table", "signals")
     highest_level: ClassVar[float] = np.inf
     # If not, training copies can be drawn once for all the splits.
     uses_unit: ClassVar[bool] = True
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        """A disturbed copy of float samples: (n, height, width) images or (n, length) rows.
+        """A disturbed copy of some samples' values, as floats.
 
         `unit` is 1 for images, and otherwise the clean data's standard deviation.
         """
@@ -36,7 +37,7 @@ class Gaussian(Noise):
     """White noise whose standard deviation is the level. It is not clipped."""
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        draws = rng.standard_normal(batch.shape, np.float32)
+        draws = rng.standard_normal(_independent(batch), np.float32)
         draws *= np.float32(level * unit)
         return batch + draws
 
@@ -45,11 +46,11 @@ class Gaussian(Noise):
 class SaltAndPepper(Noise):
     """The level is the share of pixels that are set to black or white, half to each."""
 
-    accepts = ("images",)
+    takes = ("images",)
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        draws = rng.random(batch.shape, np.float32)
+        draws = rng.random(_independent(batch), np.float32)
         return np.where(draws < level, draws < level / 2, batch)
 
 
@@ -57,7 +58,7 @@ class SaltAndPepper(Noise):
 class Blur(Noise):
     """A Gaussian blur whose standard deviation is the level, in pixels."""
 
-    accepts = ("images",)
+    takes = ("images",)
     highest_level = 100.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
@@ -68,7 +69,7 @@ class Blur(Noise):
 class Occlusion(Noise):
     """The level is the share of the object that a straight edge hides, from a random side."""
 
-    accepts = ("images",)
+    takes = ("images",)
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
@@ -79,13 +80,13 @@ class Occlusion(Noise):
 class Pose(Noise):
     """A random turn, scale and shift within the frame. Level 1 is any turn and up to 1.25 times."""
 
-    accepts = ("images",)
+    takes = ("images",)
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
         def one(image: Image) -> Image:
             turn, size, *shift = level * rng.uniform(-1, 1, 4)
-            pixels = _POSE_SHIFT * np.multiply(shift, image.shape[::-1])
+            pixels = _POSE_SHIFT * np.multiply(shift, image.shape[1::-1])
             return posed(image, 180 * turn, _POSE_SCALE**size, pixels)
 
         return np.array([one(image) if level else image for image in batch])
@@ -95,13 +96,16 @@ class Pose(Noise):
 class Jitter(Noise):
     """A signal is replayed at a drifting speed. The level is the deviation of its logarithm."""
 
-    accepts = ("signals",)
+    takes = ("signals",)
     uses_unit = False
     highest_level = 1.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
         replayed = batch.copy()
-        for signal, knots in zip(replayed, rng.standard_normal((len(batch), _SPEED_KNOTS))):
+        speeds = rng.standard_normal((len(batch), _SPEED_KNOTS))
+        rows = replayed.reshape(-1, batch.shape[-1])
+        # A recording's channels drift together.
+        for signal, knots in zip(rows, speeds.repeat(len(rows) // len(batch), axis=0)):
             if len(known := np.flatnonzero(~np.isnan(signal))):
                 steps = np.linspace(0, _SPEED_KNOTS - 1, known[-1])
                 speed = np.exp(level * np.interp(steps, np.arange(_SPEED_KNOTS), knots))
@@ -114,9 +118,14 @@ class Jitter(Noise):
 class Gain(Noise):
     """Each signal is multiplied by one factor. The level is the deviation of its logarithm."""
 
-    accepts = ("signals",)
+    takes = ("signals",)
     uses_unit = False
     highest_level = 5.0
 
     def apply(self, batch: Array, level: float, unit: Vector, rng: np.random.Generator) -> Array:
-        return batch * np.exp(level * rng.standard_normal((len(batch), 1)))
+        return (batch.T * np.exp(level * rng.standard_normal(len(batch)))).T
+
+
+def _independent(batch: Array) -> tuple[int, ...]:
+    """A pixel's three colours share one draw, so that its grey gets the whole level."""
+    return (*batch.shape[:3], 1) if batch.ndim == 4 else batch.shape

@@ -1,0 +1,118 @@
+"""The `patrec` command."""
+
+import argparse
+import atexit
+import gc
+import json
+import os
+import sys
+from pathlib import Path
+
+from patrec.errors import InputError
+from patrec.runtime.paths import SNAKEFILE, WORKFLOW
+
+__all__ = ["main"]
+
+_SHEET_OPTIONS = ("encoding", "separator", "decimal", "sheet")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    cut = arguments.index("--") if "--" in arguments else len(arguments)
+    options = _parser().parse_args(arguments[:cut])
+    options.for_snakemake = arguments[cut + 1 :]
+    # Collecting garbage among the libraries' objects slows loading them, and then exiting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        options.command(options)
+    except (InputError, OSError) as error:
+        sys.exit(str(error))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="patrec", description="Experiments in pattern recognition."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = commands.add_parser("run", help="run a config; options after -- go to Snakemake")
+    run.add_argument("config", nargs="?", default="config.yaml", type=Path, metavar="FILE")
+    run.add_argument("--slurm", action="store_true", help="send the jobs to a Slurm cluster")
+    run.set_defaults(command=_run)
+
+    listing = commands.add_parser("list", help="list the components, or one's options")
+    listing.add_argument("name", nargs="?", metavar="NAME")
+    listing.set_defaults(command=_list)
+
+    init = commands.add_parser("init", help="write a config.yaml fitted to a folder or a table")
+    init.add_argument("data", nargs="?", type=Path, metavar="DATA")
+    init.set_defaults(command=_init)
+
+    predict = commands.add_parser("predict", help="apply a saved model to new data")
+    predict.add_argument("model", type=Path, metavar="MODEL")
+    predict.add_argument("input", type=Path, metavar="INPUT", help="a file, or a folder of images")
+    predict.add_argument("--output", type=Path, metavar="CSV", help="else standard output")
+    predict.add_argument("--probabilities", action="store_true", help="add a column for each class")
+    predict.add_argument("--trust", action="store_true", help="let the model run the code it holds")
+    for option in _SHEET_OPTIONS:
+        predict.add_argument(f"--{option}", help="as for the `table` data source")
+    predict.set_defaults(command=_predict)
+
+    prune = commands.add_parser("prune", help="free the cache of what a config no longer needs")
+    prune.add_argument("config", nargs="?", default="config.yaml", type=Path, metavar="FILE")
+    prune.set_defaults(command=_prune)
+
+    schema = commands.add_parser("schema", help="print the config's JSON Schema, for editors")
+    schema.set_defaults(command=_schema)
+    return parser
+
+
+def _run(options: argparse.Namespace) -> None:
+    profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default") / "config.yaml"
+    files = ["--snakefile", SNAKEFILE, "--workflow-profile", str(profile)]
+    # Not `--configfile`: Snakemake would parse the file first, and explain bad YAML badly.
+    os.environ["PATREC_CONFIG"] = str(options.config.absolute())
+    os.execv(
+        sys.executable, [sys.executable, "-P", "-m", "snakemake", *files, *options.for_snakemake]
+    )
+
+
+def _list(options: argparse.Namespace) -> None:
+    from patrec.cli.reference import component_text, components_text
+
+    print(component_text(options.name) if options.name else components_text())
+
+
+def _init(options: argparse.Namespace) -> None:
+    from patrec.cli.starter import write_starter
+
+    print(write_starter(options.data))
+
+
+def _predict(options: argparse.Namespace) -> None:
+    from patrec.runtime.warm import ONE_THREAD
+
+    # Set before the libraries load: the threads are shared out by batches of samples.
+    os.environ.update(ONE_THREAD)
+    from patrec.cli.predict import write_predictions
+    from patrec.pipeline import load
+
+    reading = {name: value for name in _SHEET_OPTIONS if (value := getattr(options, name))}
+    model = load(options.model, options.trust)
+    write_predictions(
+        model, options.input, options.output, probabilities=options.probabilities, **reading
+    )
+
+
+def _prune(options: argparse.Namespace) -> None:
+    from patrec.config.document import read_document
+    from patrec.runtime.launch import Run
+
+    print(f"Freed {Run(read_document(options.config, {})).prune() / 1e6:,.1f} MB.")
+
+
+def _schema(options: argparse.Namespace) -> None:
+    from patrec.config.editor_schema import editor_schema
+
+    print(json.dumps(editor_schema(), indent=1))

@@ -1,0 +1,163 @@
+"""A first config, fitted to the user's data."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from patrec import registry
+from patrec.config.editor_schema import editor_schema
+from patrec.datasets.dataset import Request
+from patrec.errors import InputError
+from patrec.io.cells import is_number
+from patrec.io.formats import read_sheet
+from patrec.io.layout import lay_out
+from patrec.io.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
+from patrec.io.roles import identifier_columns, likely_label, specimen_column
+from patrec.io.sheet import SheetFile
+from patrec.samples import Samples
+from patrec.tasks.checks import is_identifier
+
+SCHEMA = "patrec.schema.json"
+# Narrower tables of numbers with the label first are more likely measurements than signals.
+_SHORTEST_SIGNAL = 16
+
+_CONFIG = """\
+# yaml-language-server: $schema={schema}
+# Run this with `patrec run`, then read results/report.html.
+seed: 0
+
+experiments:
+  {name}:
+    # {summary}
+{task}    data:
+{data}
+    # Without `features` and `methods`, a short default sweep runs. `patrec list` shows them all.
+{advice}"""
+
+_CLASSIFY = """\
+    # methods: [svm, nearest_neighbour]
+    # noise: {{gaussian: [0, 0.2, 0.5]}}  # added to the test samples
+    # split: {{train_per_class: 3, repeats: 20}}  # else up to five folds
+    # decision:
+    #   loss: {{{0}: {{{1}: 5}}}}  # true class, decided class, cost; other errors cost 1
+    #   reject_cost: 0.2  # of handing a sample to a person
+    #   unknown: 0.05  # mark strangers, giving up this share of known samples
+"""
+_CLUSTER = "    # n_clusters: 3  # else the number is chosen from the data\n"
+
+
+def write_starter(data: Path | None) -> str:
+    """Write config.yaml in the working directory, and say what it is for."""
+    if Path("config.yaml").exists():
+        raise InputError("config.yaml already exists. Move it away first; it is never overwritten.")
+    if data is not None and not data.exists():
+        raise InputError(f"there is no file or folder {data}.")
+    if data is None:
+        options, found = {"use": "iris"}, registry.create("iris").load()
+    else:
+        options, found = _images(data) if data.is_dir() else _rows(data)
+    classes = found.classes
+    summary = f"{len(found)} samples" + (
+        f" in {len(classes)} classes" if classes else ", unlabelled"
+    )
+    if found.groups is not None and data is not None:
+        summary += f", of {found.specimen_codes.max() + 1} specimens"
+    stem = re.sub(r"\W+", "_", data.resolve().stem if data else "iris").strip("_")[:60]
+    text = _CONFIG.format(
+        schema=SCHEMA,
+        name=stem or "study",
+        summary=summary + ".",
+        task="" if len(classes) > 1 else "    task: cluster\n",
+        data="\n".join(_option_lines(options, found)),
+        advice=_CLASSIFY.format(*map(_quoted, classes[:2])) if len(classes) > 1 else _CLUSTER,
+    )
+    with Path("config.yaml").open("x", encoding="utf-8") as stream:
+        stream.write(text)
+    if not Path(SCHEMA).exists():
+        Path(SCHEMA).write_text(json.dumps(editor_schema(), indent=1))
+    return f"Wrote config.yaml for {summary}. Check it, then run `patrec run`."
+
+
+def _option_lines(options: dict[str, Any], found: Samples) -> list[str]:
+    remarks = {
+        "label": "the class",
+        "group": "the specimen: its samples are never split between training and testing",
+        "ignore": "these only name the rows",
+    }
+    lines = [
+        f"      {key}: {_quoted(value)}" + (f"  # {remarks[key]}" if key in remarks else "")
+        for key, value in options.items()
+    ]
+    if found.groups is None and options["use"] in ("images", "table"):
+        example = r"'^(\w+)_view'" if options["use"] == "images" else "specimen"
+        lines.append(f"      # group: {example}  # needed if a specimen has several samples")
+    return lines
+
+
+def _quoted(value: Any) -> str:
+    if isinstance(value, str) and value.isprintable():
+        plain = re.fullmatch(r"(?!(?i:true|false|null)$)[A-Za-z][\w./-]*", value)
+        return value if plain else "'" + value.replace("'", "''") + "'"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _load(options: dict[str, Any], labels: Any = "guess") -> Samples:
+    rest = {key: value for key, value in options.items() if key != "use"}
+    return registry.create(options["use"], **rest).load(Request(labels=labels))
+
+
+def _images(folder: Path) -> tuple[dict[str, Any], Samples]:
+    options: dict[str, Any] = {"use": "images", "path": folder.as_posix()}
+    found = _load(options, "named")
+    if found.labels is None:
+        counts = Counter(extract(LIKELY_CLASS, name) for name in found.names)
+        if counts.pop("", 0) > len(found) / 10 or len(counts) < 2 or min(counts.values()) < 2:
+            return options, found
+        options["label"] = LIKELY_CLASS
+        found = _load(options)
+    labels = dict(zip(found.names, found.labels))  # type: ignore[arg-type]
+    for pattern in LIKELY_SPECIMENS:
+        if are_specimens({name: extract(pattern, name) for name in labels}, labels):
+            options["group"] = pattern
+            break
+    return options, _load(options)
+
+
+def _rows(file: Path) -> tuple[dict[str, Any], Samples]:
+    options: dict[str, Any] = {"use": "table", "path": file.as_posix()}
+    sheet = read_sheet(SheetFile(file))
+    first, last = sheet.row(0)[1], sheet.row(-1)[1]
+    numeric = [is_number(cell) for cell in last if cell.strip()]
+    starts = sheet.cells(0).variety()
+    if len(numeric) > _SHORTEST_SIGNAL and all(numeric[1:]) and 1 < starts <= len(sheet) / 2:
+        signals = options | {"use": "signals"}
+        if _is_smooth((found := _load(signals)).values):
+            return signals, found
+    if (
+        sheet.names is None
+        and any(numeric)
+        and list(map(is_number, first)) == list(map(is_number, last))
+    ):
+        options["header"] = False
+    layout = lay_out(sheet, options.get("header", True))
+    group, table = specimen_column(layout, ()), _load(options, "named")
+    ignored = identifier_columns(layout, [group]) + [
+        column.name
+        for column, values in zip(table.columns, table.values.T)
+        if is_identifier(column.name, values, column.categories is not None)
+    ]
+    # If the last column holds no classes, the first text column that could is offered.
+    texts = (c.name for c in table.columns if 1 < len(c.categories or ()) <= len(table) / 2)
+    label = likely_label(layout, [group, *ignored]) or next(texts, None)
+    roles = {"label": label, "group": group, "ignore": ignored}
+    options |= {role: names for role, names in roles.items() if names}
+    return options, _load(options, "named")
+
+
+def _is_smooth(values: np.ndarray) -> bool:
+    """Whether neighbouring columns follow each other, as the samples of a signal do."""
+    return bool(np.nanvar(np.diff(values, axis=1)) < np.nanmean(np.nanvar(values, axis=1)))

@@ -1,1 +1,0 @@
-"""From a config to results: the plan, the cache and the steps."""

@@ -1,1 +1,0 @@
-"""Learn classes from labelled samples, and score the methods on samples they have not seen."""

@@ -1,1 +1,0 @@
-"""Find groups without the labels, and compare them with the labels if there are any."""

@@ -1,1 +1,0 @@
-"""Find a template in each image by correlation."""

@@ -1,0 +1,124 @@
+"""Digests of what a result depends on beside the config: code, libraries and data files."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from functools import cache
+from hashlib import blake2b, file_digest
+from importlib.metadata import version
+from pathlib import Path
+
+from patrec.files import is_hidden, walk
+
+_PACKAGE = Path(__file__).parent
+# The libraries that can change a result, by the names under which they are imported.
+_LIBRARIES = {name: name for name in "numpy scipy numba pandas matplotlib pyarrow jax".split()} | {
+    "sklearn": "scikit-learn",
+    "PIL": "pillow",
+    "cv2": "opencv-python-headless",
+    "pywt": "pywavelets",
+    "python_calamine": "python-calamine",
+}
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.M)
+_ONLY_FOR_TYPES = re.compile(r"^if TYPE_CHECKING:\n(?: .*\n)*", re.M)
+
+
+def digest(*things: object) -> str:
+    return blake2b(repr(things).encode(), digest_size=10).hexdigest()
+
+
+@cache
+def versions() -> dict[str, str]:
+    found = {name: version(name) for name in ("patrec", *_LIBRARIES.values())}
+    return {"python": sys.version.split()[0]} | found
+
+
+def installation() -> str:
+    """Changes with any file of patrec or any library, and is much quicker than asking each."""
+    names = (name for name in walk(_PACKAGE) if "__pycache__" not in name and not is_hidden(name))
+    folders = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
+    libraries = sorted({found.name for folder in folders for found in folder.glob("*.*-info")})
+    return digest([file_hash(_PACKAGE / name) for name in names], libraries)
+
+
+def code_digest(*modules: str, files: Iterable[Path] = ()) -> str:
+    """Of these modules of patrec and these files, with all that they import."""
+    sources, libraries = code_files(*modules, files=files)
+    known = [(name, versions()[_LIBRARIES[name]]) for name in sorted(libraries & set(_LIBRARIES))]
+    return digest(sorted(map(file_hash, sources)), versions()["python"], known)
+
+
+def code_files(*modules: str, files: Iterable[Path] = ()) -> tuple[set[Path], set[str]]:
+    """With the data files that lie beside them, and the other packages that they import."""
+    found: set[Path] = set()
+    waiting, libraries = [*filter(None, map(_file_of, modules)), *files], {"numpy", "scipy"}
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            for module, names in _imports(file):
+                libraries.add(module.partition(".")[0])
+                waiting += filter(None, (_defining(module, name) for name in names))
+    for folder in {file.parent for file in found if file.parent.parent == _PACKAGE}:
+        others = (name for name in walk(folder) if not re.search(r"\.py$|__pycache__", name))
+        found |= {folder / name for name in others if not is_hidden(name)}
+    return found, libraries
+
+
+def _imports(file: Path) -> list[tuple[str, list[str]]]:
+    return _imports_in(file.read_bytes().decode(errors="replace"))
+
+
+@cache
+def _imports_in(source: str) -> list[tuple[str, list[str]]]:
+    """Each module, with the names taken from it. Parsing every file would delay each run."""
+    found = _IMPORT.findall(_ONLY_FOR_TYPES.sub("", source))
+    return [(start or whole, re.findall(r"\w+", names) or [""]) for start, names, whole in found]
+
+
+@cache
+def _defining(module: str, name: str) -> Path | None:
+    """A name that a package only passes on leads to its own module, and not to all the package."""
+    if (file := _file_of(module)) is None or file.name != "__init__.py":
+        return file
+    if inner := name and _file_of(f"{module}.{name}"):
+        return inner
+    passed_on = [source for source, names in _imports(file) if name in names]
+    passed_on += [f"{module}.{own}" for own in re.findall(rf'\b{name}="(\w+)"', file.read_text())]
+    return _defining(passed_on[0], name) if name and passed_on else file
+
+
+def _file_of(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    candidates = (
+        _PACKAGE.joinpath(*parts, "__init__.py"),
+        _PACKAGE.joinpath(*parts).with_suffix(".py"),
+    )
+    return next((file for file in candidates if package == "patrec" and file.is_file()), None)
+
+
+def content_digest(path: Path, config: Path, known: dict[str, str]) -> tuple[str, str]:
+    """The state of a file or of a folder's files, and the digest of their names and content.
+
+    Files are read only if the state is not `known`. Unlike the modification time, the time of the
+    last status change cannot be set back by a copy.
+    """
+    folder, names = (str(path), walk(path)) if path.is_dir() else (str(path.parent), [path.name])
+    files = {name: f"{folder}/{name}" for name in names if f"{folder}/{name}" != str(config)}
+    state = digest({name: _state(file) for name, file in files.items()})
+    return state, known.get(state) or digest({n: file_hash(Path(f)) for n, f in files.items()})
+
+
+def _state(file: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(file)  # noqa: PTH116 (paths cost more than the call, over many files)
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def file_hash(file: Path) -> str:
+    if not (file.is_file() and os.access(file, os.R_OK)):
+        return ""
+    with file.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,40 @@
+"""Samples for a trained model, from files or from memory, in the form that it was trained on."""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from patrec import registry
+from patrec.datasets.dataset import Request
+from patrec.errors import InputError
+from patrec.io.images import image_files
+from patrec.samples import TYPES, Images, Samples, Schema
+
+# The options of a data source that apply to new files too.
+READING = ("size", "encoding", "separator", "decimal", "header")
+
+
+def new_samples(data: Any, schema: Schema, reading: dict[str, Any]) -> Samples:
+    if isinstance(data, str | os.PathLike):
+        if not Path(data).exists():
+            raise InputError(f"there is no file or folder {data}.")
+        # Each kind of samples has a data source of the same name.
+        found = registry.create(schema.kind, path=data, **reading).load(Request(0, "none", schema))
+        for note in found.notes:
+            print(note, file=sys.stderr)
+        return found
+    if not len(data):
+        raise InputError("there are no samples to predict.")
+    if isinstance(data, Samples):
+        found = replace(TYPES[data.kind].of(data.plain, schema, **reading), names=data.names)
+    elif not hasattr(data, "keys") and isinstance(next(iter(data)), str | os.PathLike):
+        found = Images(image_files(data, reading.get("size")), names=np.array(list(map(str, data))))
+    else:
+        found = TYPES[schema.kind].of(data, schema, **reading)
+    if found.kind != schema.kind:
+        raise InputError(f"the model takes {schema.kind} data, not {found.kind} data.")
+    return found

@@ -1,1 +1,0 @@
-"""Everything that is learned inside a training part, around the estimator itself."""

@@ -1,0 +1,75 @@
+"""What every method may be given beside its own options, in a config and in Python."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, NonNegativeFloat, PositiveInt
+
+from patrec.options import Several
+from patrec.views import CLEAN, Condition, View
+
+Scale = Literal["auto", "standard", "none"]
+
+
+class Augment(BaseModel, extra="allow", allow_inf_nan=False):
+    __pydantic_extra__: dict[str, Several[NonNegativeFloat]]
+
+    copies: int = Field(8, ge=1, le=1000, description="Disturbed copies of each training sample.")
+
+    @property
+    def levels(self) -> dict[str, list[float]]:
+        return self.__pydantic_extra__
+
+
+@dataclass(frozen=True)
+class MethodOptions:
+    scale: Annotated[
+        Scale | None,
+        Field(
+            description="`auto` evens out unlike columns, safely on few samples; `standard` "
+            "z-scores. The default is `auto` to classify and `none` otherwise."
+        ),
+    ] = None
+    reduce: Annotated[
+        PositiveInt | Annotated[float, Field(gt=0, lt=1)] | None,
+        Field(description="Keep this many principal components, or this share of the variance."),
+    ] = None
+
+
+@dataclass(frozen=True)
+class ClassifierOptions(MethodOptions):
+    select: Annotated[
+        PositiveInt | None,
+        Field(description="Keep this many features, by between- to within-class variance."),
+    ] = None
+    augment: Annotated[
+        Augment | None,
+        Field(description="Kinds of noise with their levels, and how many `copies` to train on."),
+    ] = None
+    tune: Annotated[
+        dict[str, Several[Any]] | None,
+        Field(description="Options, with values to choose from inside the training part."),
+    ] = None
+
+    @property
+    def choices(self) -> list[dict[str, object]]:
+        """Each combination of the values in `tune`."""
+        tune = self.tune or {}
+        return [dict(zip(tune, values)) for values in product(*tune.values()) if tune]
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """To train on. Each copy gets every kind of noise, going through its levels in turn."""
+        if self.augment is None:
+            return (CLEAN,)
+        kinds = [(name, list(dict.fromkeys(own))) for name, own in self.augment.levels.items()]
+        copies = (
+            tuple(Condition(name, level) for name, own in kinds if (level := own[copy % len(own)]))
+            for copy in range(self.augment.copies)
+        )
+        return CLEAN, View(tuple(copies), for_training=True)
+
+
+# The general options that `tune` may vary.
+TUNABLE = ("scale", "select", "reduce")

@@ -1,0 +1,188 @@
+"""The saved model: a zip of one JSON tree, whose fields `Contents` declares, and NumPy arrays."""
+
+import json
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from patrec import plugins
+from patrec.arrays import Array, Indices
+from patrec.decisions import UNKNOWN, Rule
+from patrec.errors import InputError, listing
+from patrec.files import replacing
+from patrec.io.new_data import READING
+from patrec.pipeline.described import Described, Features
+from patrec.pipeline.format_1 import from_format_1
+from patrec.pipeline.novelty import Landmarks
+from patrec.pipeline.pipeline import Pipeline
+from patrec.pipeline.preparation import Preparation
+from patrec.pipeline.stored import Pickled, Stored, stored
+from patrec.pipeline.training import Fitted
+from patrec.samples import TYPES, Schema
+
+# Raise it whenever a field of `Contents` or a component's `state` changes, and add a migration.
+FORMAT = 2
+MOST_BYTES = 8_000_000_000
+# The compression that `save` uses cannot shrink anything further.
+_MOST_EXPANSION = 300
+_TREE = "tree.json"
+
+
+class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
+    format: int
+    patrec: str
+    name: str
+    takes: Schema
+    reading: dict[str, Any]
+    descriptors: list[Stored | Pickled]
+    weights: list[float]
+    # For each descriptor with its own distance, the training samples' descriptions.
+    references: list[Array | None]
+    preparation: Preparation
+    estimator: Stored | Pickled
+    tuned: dict[str, Any]
+    used: Indices
+    landmarks: Landmarks
+    sharpness: float
+    rule: Rule
+    classes: list[str | int | float | bool]
+    # Every possible answer; the classes come first.
+    actions: list[str]
+    # The text of the plug-ins that a pickled component needs, by their files' names.
+    plugins: dict[str, str]
+
+    @property
+    def pickled(self) -> list[Pickled]:
+        return [each for each in (*self.descriptors, self.estimator) if isinstance(each, Pickled)]
+
+
+def save(model: Pipeline, path: str | PathLike[str]) -> None:
+    fitted = model.fitted_
+    contents = Contents(
+        format=FORMAT,
+        patrec=version("patrec"),
+        name=model.name,
+        takes=model.schema_,
+        reading=model.reading or {},
+        descriptors=list(map(stored, model.features_.descriptors)),
+        weights=model.features_.weights,
+        references=[
+            known.descriptions(at) if isinstance(known, Described) else known
+            for at, known in enumerate(model.references_)
+        ],
+        preparation=fitted.preparation,
+        estimator=stored(fitted.estimator),
+        tuned=model.tuned_,
+        used=fitted.used,
+        landmarks=fitted.landmarks,
+        sharpness=fitted.sharpness,
+        rule=model.rule_,
+        classes=model.classes_.tolist(),
+        actions=model.actions_,
+        plugins={},
+    )
+    if any(plugins.PREFIX.encode() in each.content.tobytes() for each in contents.pickled):
+        contents.plugins = dict(plugins.SOURCES)
+    with (
+        replacing(Path(path)) as scratch,
+        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+
+        def outside_json(value: object) -> object:
+            if not isinstance(value, np.ndarray):
+                return value.item() if isinstance(value, np.generic) else repr(value)
+            number = len(archive.filelist)
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                np.save(member, value, allow_pickle=False)
+            return {"array": number}
+
+        archive.writestr(
+            _TREE, json.dumps(contents.model_dump(warnings=False), default=outside_json)
+        )
+        if sum(member.file_size for member in archive.filelist) > MOST_BYTES:
+            raise InputError(f"the model is larger than {MOST_BYTES:,} bytes.")
+
+
+def load(path: str | PathLike[str], trust: bool = False) -> Pipeline:
+    """Open a saved model. Only with `trust` may it hold code, which is then run."""
+    with Path(path).open("rb") as stream:
+        try:
+            with ZipFile(stream) as archive:
+                contents = _contents(archive, Path(path))
+            if (contents.pickled or contents.plugins) and not trust:
+                raise _Refusal(
+                    f"holds {listing(each.name for each in contents.pickled)}, which is not part "
+                    "of patrec, so opening it runs code from the file. If you trust its maker, "
+                    "pass --trust, or trust=True in Python."
+                )
+            return _pipeline(contents)
+        except _Refusal as refusal:
+            raise InputError(f"{path} {refusal}") from None
+        # Whatever is wrong in a file shows as some library's error.
+        except Exception as error:
+            raise InputError(
+                f"{path} is not a patrec model, or is damaged: {_cause(error)}"
+            ) from None
+
+
+class _Refusal(Exception):
+    """The file may be sound, but is not opened."""
+
+
+def _contents(archive: ZipFile, path: Path) -> Contents:
+    size = sum(member.file_size for member in archive.filelist)
+    if size > min(_MOST_EXPANSION * path.stat().st_size, MOST_BYTES):
+        raise _Refusal(f"would unpack to {size:,} bytes, more than any model of its size.")
+    arrays: dict[int, Array] = {}
+
+    def with_arrays(node: dict[str, Any]) -> object:
+        if list(node) != ["array"]:
+            return node
+        if (number := node["array"]) not in arrays:
+            with archive.open(f"{number}.npy") as member:
+                arrays[number] = np.lib.format.read_array(member, allow_pickle=False)
+        return arrays[number]
+
+    tree = json.loads(archive.read(_TREE), object_hook=with_arrays)
+    tree = from_format_1(tree) if "dict" in tree else tree
+    if tree["format"] > FORMAT:
+        raise _Refusal(f"was saved by patrec {tree['patrec']}. Upgrade to open it.")
+    return Contents.model_validate(tree)
+
+
+def _pipeline(saved: Contents) -> Pipeline:
+    for name, source in saved.plugins.items():
+        plugins.run_plugin(Path(name), source)
+    features = Features([each.restored("descriptor") for each in saved.descriptors], saved.weights)
+    estimator = saved.estimator.restored("classifier")
+    reading = {key: value for key, value in saved.reading.items() if key in READING}
+    model = Pipeline(features, estimator, reading=reading, name=saved.name)
+    model.features_, model.references_, model.schema_ = features, [*saved.references], saved.takes
+    model.classes_, model.actions_ = np.array(saved.classes), saved.actions
+    model.rule_, model.tuned_ = saved.rule, saved.tuned
+    model.fitted_ = Fitted(
+        saved.preparation,
+        estimator,
+        len(saved.classes),
+        saved.used,
+        saved.landmarks,
+        saved.sharpness,
+    )
+    if saved.actions[: len(saved.classes) + 1] != [*model.classes_.astype(str), UNKNOWN]:
+        raise ValueError("its classes and its answers differ")
+    if not saved.pickled:
+        # Parts that do not fit each other fail here, and not among the user's samples.
+        model.answers(TYPES[saved.takes.kind].example(saved.takes), size=None)
+    return model
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}."
+    return f"{'it lacks ' * isinstance(error, KeyError)}{str(error).rstrip('.')}."

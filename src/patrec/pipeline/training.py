@@ -1,0 +1,202 @@
+"""Training one method on one training set: tuning, preparing, fitting and calibrating."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
+
+from patrec.arrays import Flags, Indices, Matrix, Vector
+from patrec.classifiers.base import Classifier
+from patrec.classifiers.calibration import fit_sharpness, posteriors
+from patrec.decisions import UNUSABLE, Evidence, Validation
+from patrec.errors import InputError
+from patrec.evaluation import Split, groups_per_class, stratified_folds
+from patrec.method_options import TUNABLE, ClassifierOptions
+from patrec.pipeline.novelty import Landmarks
+from patrec.pipeline.preparation import FeatureBlock, Preparation, taken, usable_rows
+from patrec.seeds import generator
+
+_VALIDATION_FOLDS = 3
+# Once each class has this many samples judged unseen, the other folds are skipped.
+_ENOUGH_OF_A_CLASS = 600
+
+
+@dataclass
+class TrainingSet:
+    """Labels are positions among all the `classes`, some of which it may lack."""
+
+    blocks: list[FeatureBlock]
+    labels: Indices
+    classes: int
+    groups: Indices
+    specimens: Indices
+    # False for an augmented copy, which is learned from but never judged.
+    original: Flags
+    degrees: Vector | None = None
+
+    def take(self, rows: Indices) -> "TrainingSet":
+        degrees = None if self.degrees is None else self.degrees[rows]
+        per_row = self.groups[rows], self.specimens[rows], self.original[rows], degrees
+        return TrainingSet(
+            taken(self.blocks, rows, rows), self.labels[rows], self.classes, *per_row
+        )
+
+
+@dataclass
+class Fitted:
+    """From descriptions to evidence."""
+
+    preparation: Preparation
+    # One of patrec's classifiers, or another library's.
+    estimator: Any
+    classes: int
+    # The rows of the training set that held a usable object.
+    used: Indices
+    landmarks: Landmarks
+    # The inverse temperature at which scores become posteriors.
+    sharpness: float = 1.0
+
+    def evidence(self, blocks: list[FeatureBlock], novelty: bool) -> tuple[Evidence, Indices]:
+        """With `novelty`, also the training row that each sample was taken for; else -1."""
+        count = len(blocks[0].values)
+        evidence = Evidence(
+            np.full(count, UNUSABLE, np.int32),
+            np.zeros((count, self.classes), np.float32),
+            np.full(count, np.inf, np.float32),
+        )
+        nearest = np.full(count, -1, np.int32)
+        if len(rows := usable_rows(blocks)):
+            X = self.preparation.apply(taken(blocks, rows, self.used))
+            predicted, scores = _scores(self.estimator, X, self.classes)
+            evidence.predicted[rows] = predicted
+            evidence.posteriors[rows] = posteriors(scores, self.sharpness)
+            if novelty:
+                evidence.novelty[rows], closest = self.landmarks.measure(X, predicted)
+                nearest[rows] = self.used[closest]
+        return evidence, nearest
+
+
+@dataclass
+class Trainer:
+    estimator: Any
+    options: ClassifierOptions
+    seed: int = 0
+
+    def train(
+        self, data: TrainingSet, calibrate: bool
+    ) -> tuple[Fitted, Validation, dict[str, Any]]:
+        """With the values that `tune` chose by accuracy; a tie goes to the first."""
+        if len(used := usable_rows(data.blocks)) < len(data.labels):
+            data = data.take(used)
+        if len(np.unique(data.labels)) < 2:
+            raise InputError("fewer than two classes have a usable training sample.")
+        tuned = max(self.options.choices, key=lambda o: self._with(o)._accuracy(data), default={})
+        trainer = self._with(tuned)
+        preparation, estimator, X = trainer._fit(data)
+        landmarks = Landmarks.choose(X, data.labels, preparation.gives_distances)
+        fitted = Fitted(preparation, estimator, data.classes, used, landmarks)
+        priors = np.bincount(data.labels, minlength=data.classes) / len(data.labels)
+        if not calibrate:
+            return fitted, Validation(priors, *_nothing_held_out(data), np.empty(0)), tuned
+
+        rows, scores = trainer._held_out(data)
+        if not hasattr(estimator, "predict_proba"):
+            seen = scores if len(rows) else _scores(estimator, X, data.classes)[1]
+            fitted.sharpness = fit_sharpness(seen, data.labels[rows] if len(rows) else data.labels)
+        judged = rows if len(rows) else np.flatnonzero(data.original)
+        validation = Validation(
+            priors=priors,
+            labels=data.labels[rows],
+            posteriors=posteriors(scores, fitted.sharpness).astype(np.float32),
+            novelty=landmarks.held_out(X, data.groups, judged),
+            groups=data.specimens[judged],
+        )
+        return fitted, validation, tuned
+
+    def _with(self, choice: dict[str, Any]) -> "Trainer":
+        general = {name: value for name, value in choice.items() if name in TUNABLE}
+        own = {name: value for name, value in choice.items() if name not in TUNABLE}
+        estimator = clone(self.estimator).set_params(**own) if own else self.estimator
+        return Trainer(estimator, replace(self.options, **general), self.seed)
+
+    def _fit(self, data: TrainingSet) -> tuple[Preparation, Any, Matrix]:
+        preparation = Preparation.fit(data.blocks, data.labels, self.options)
+        X = preparation.apply(data.blocks)
+        estimator = configured(self.estimator, self.seed, preparation.gives_distances)
+        graded = data.degrees is not None and has_fit_parameter(estimator, "degrees")
+        estimator.fit(X, data.labels, **({"degrees": data.degrees} if graded else {}))
+        return preparation, estimator, X
+
+    def _folds(self, data: TrainingSet) -> list[Split]:
+        folds = min(_VALIDATION_FOLDS, groups_per_class(data.labels, data.groups).max())
+        rng = generator(self.seed, "inner folds")
+        return stratified_folds(data.labels, data.groups, folds, rng) if folds > 1 else []
+
+    def _held_out(self, data: TrainingSet) -> tuple[Indices, Matrix]:
+        """Training rows, and their scores from fits that never saw their specimens."""
+        rows, scores = _nothing_held_out(data)
+        for split in self._folds(data):
+            known = np.unique(data.labels[split.train])
+            judged = split.test[data.original[split.test]]
+            judged = judged[np.isin(data.labels[judged], known)]
+            if len(known) < 2 or not len(judged):
+                continue
+            try:
+                preparation, estimator, _ = self._fit(data.take(split.train))
+                X = preparation.apply(taken(data.blocks, judged, split.train))
+                _, found = _scores(estimator, X, data.classes)
+            except ValueError:
+                # A method may need more samples, or more classes, than a fold has.
+                continue
+            rows, scores = np.concatenate([rows, judged]), np.concatenate([scores, found])
+            if np.unique(data.labels[rows], return_counts=True)[1].min() >= _ENOUGH_OF_A_CLASS:
+                break
+        return rows, scores
+
+    def _accuracy(self, data: TrainingSet) -> float:
+        if not self._folds(data):
+            raise InputError("`tune` needs at least two training specimens of a class.")
+        rows, scores = self._held_out(data)
+        return float(np.mean(scores.argmax(axis=1) == data.labels[rows])) if len(rows) else -1.0
+
+
+def configured(estimator: Any, seed: int, on_distances: bool) -> Any:
+    """A fresh copy, seeded unless it has a seed of its own."""
+    fresh = clone(estimator)
+    if getattr(fresh, "random_state", 0) is None:
+        fresh.random_state = seed
+    if on_distances:
+        fresh.metric = "precomputed"
+    if isinstance(fresh, Classifier) and hasattr(fresh, "probability"):
+        # The validation folds calibrate it, so it need not keep its samples.
+        fresh.probability = False
+    return fresh
+
+
+def _nothing_held_out(data: TrainingSet) -> tuple[Indices, Matrix]:
+    return np.empty(0, int), np.empty((0, data.classes))
+
+
+def _scores(estimator: Any, X: Matrix, classes: int) -> tuple[Indices, Matrix]:
+    """Predictions, and a score for every class: −∞ for one that training lacked."""
+    known = estimator.classes_
+    if isinstance(estimator, Classifier):
+        predicted = known[(own := estimator.scores(X)).argmax(axis=1)]
+    else:
+        own = _foreign_scores(estimator, X, predicted := estimator.predict(X))
+    if len(known) == classes:
+        return predicted, own
+    scores = np.full((len(X), classes), -np.inf)
+    scores[:, known] = own
+    return predicted, scores
+
+
+def _foreign_scores(estimator: Any, X: Matrix, predicted: Indices) -> Matrix:
+    if hasattr(estimator, "predict_proba"):
+        return np.log(np.maximum(estimator.predict_proba(X), 1e-30))
+    if not hasattr(estimator, "decision_function"):
+        return (predicted[:, None] == estimator.classes_).astype(float)
+    margins = estimator.decision_function(X)
+    return np.column_stack([np.zeros(len(X)), margins]) if margins.ndim == 1 else margins

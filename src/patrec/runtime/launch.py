@@ -1,0 +1,191 @@
+"""A run as the Snakefile sees it: which jobs are out of date, and how the run ended.
+
+A run with nothing to do imports nothing heavy, and one that executes nothing writes nothing.
+"""
+
+import atexit
+import gc
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import starmap
+from pathlib import Path
+
+from patrec.config.document import Document
+from patrec.config.plan import Plan
+from patrec.errors import FULL_DISK, InputError, is_full_disk
+from patrec.files import read_json, write_json
+from patrec.fingerprints import content_digest, digest, file_hash, installation
+from patrec.runtime import warm
+from patrec.runtime.jobs import PLAN, job_name
+from patrec.runtime.output import Output
+from patrec.runtime.paths import REPORT
+
+_MOST_LISTED = 20
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Snakemake would bury the message under a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print(FULL_DISK if is_full_disk(error) else error, file=sys.stderr)
+        sys.exit(1)
+
+
+def leave_no_trace(records: Path) -> None:
+    """Snakemake makes a folder for its records even in a dry run. A real run also logs there."""
+
+    def remove() -> None:
+        if not (records / "log").exists():
+            shutil.rmtree(records, ignore_errors=True)
+
+    if not records.exists():
+        atexit.register(remove)
+
+
+class Run:
+    def __init__(self, document: Document, eager: bool = False) -> None:
+        """Validate a config, or recall that it is valid, and fingerprint its data.
+
+        A new config means work, so an `eager` run loads the libraries for it meanwhile.
+        """
+        self.output = Output(document.output)
+        self.cache, self._begun, self._eager = self.output.cache, False, eager
+        self._basis = digest(document, document.output.resolve(), installation())
+        # For each job that Snakemake has asked about: whether its `.job` file is up to date.
+        self._current: dict[str, bool] = {}
+        memo = read_json(self.cache.path("memo", ".json"))
+        remembered = self._remembered(memo)
+        self.plan = remembered or _resolved(document, eager)
+        experiments = self.plan.experiments.values()
+        paths = {path for experiment in experiments for path in experiment.paths}
+        found = {p: content_digest(Path(p), document.path, memo.get("contents", {})) for p in paths}
+        self._memo = {"basis": self._basis, "contents": dict(found.values())}
+        self._is_new = not remembered or memo != self._memo
+        for experiment in experiments:
+            experiment.paths = {path: found[path][1] for path in experiment.paths}
+        results = (f"{each.name}/{name}" for each in experiments for name in each.results)
+        self.output.refuse_to_replace([REPORT, *results])
+
+    def begin(self, forced: list[str]) -> None:
+        """Lock the output folder, and leave the plan there for the jobs."""
+        if not self._begun:
+            self._begun = True
+            self.output.lock()
+            self.output.remove_partial_files()
+            self.cache.save("forced", forced)
+            if self._is_new:
+                self.cache.path("memo", ".json").unlink(missing_ok=True)
+                self.cache.save(PLAN, self.plan)
+                write_json(self.cache.path("memo", ".json"), self._memo)
+
+    def job_file(self, step: str, experiment: str = "", method: str = "") -> list[str]:
+        """Its place in the cache. If the job must run, it is written anew, or else left out.
+
+        Snakemake alone would miss an edited module, a file with an old date, and work that failed.
+        """
+        if (name := job_name(step, experiment, method)) not in self._current:
+            key = self.plan.job_key(step, experiment, method)
+            order, receipt = (read_json(self.cache.path(name, end)) for end in (".job", ".json"))
+            done = order.get("key") == receipt.get("key") == key and not receipt["failures"]
+            done = done and all((self.output.folder / n).exists() for n in receipt["published"])
+            if self._begun and not done:
+                if self._eager:
+                    warm.start()
+                self.cache.path(name, ".error").unlink(missing_ok=True)
+                order = {"step": step, "experiment": experiment, "method": method, "key": key}
+                # Snakemake passes over a newer input whose content it knows.
+                write_json(self.cache.path(name, ".job"), order | {"attempt": os.urandom(4).hex()})
+            self._current[name] = done or self._begun
+        return [f"{name}.job"] * self._current[name]
+
+    def end(self, succeeded: bool) -> None:
+        """Say where the report is and what failed, and exit with an error if anything did."""
+        # Snakemake's rate limiter leaves timers behind, for which Python would wait a second.
+        for timer in (each for each in threading.enumerate() if isinstance(each, threading.Timer)):
+            timer.cancel()
+        failed, errors = [], set()
+        for name in self._current:
+            if name.split("/")[2:] in (["evaluate"], ["refit"]):
+                failures = read_json(self.cache.path(name, ".json")).get("failures", {})
+                failed += [f"{name.split('/')[1]}: {what}: {why}" for what, why in failures.items()]
+            with suppress(FileNotFoundError):
+                errors.add(self.cache.path(name, ".error").read_text() or FULL_DISK)
+        # A full disk may have had no room for the message either.
+        if not succeeded and shutil.disk_usage(self.output.folder).free < 1 << 16:
+            errors.add(FULL_DISK)
+        lines = sorted(errors)
+        if "report" in self._current:
+            receipt, page = (
+                read_json(self.cache.path("report", ".json")),
+                self.output.folder / REPORT,
+            )
+            if receipt.get("key") == self.plan.job_key("report"):
+                lines.append(f"The report is in {page.resolve()}")
+            elif page.exists():
+                lines.append(f"{page} is still that of an earlier run.")
+        if failed:
+            more = [f"and {len(failed) - _MOST_LISTED} more"] * (len(failed) > _MOST_LISTED)
+            lines.append("\n  ".join(["These failed:", *failed[:_MOST_LISTED], *more]))
+        print(*lines, sep="\n", file=sys.stderr)
+        if failed and succeeded:
+            sys.exit(1)
+
+    def prune(self) -> int:
+        """Free the cache of what this config does not need, and count the bytes."""
+        self.output.lock()
+        keys = set()
+        for each in self.plan.experiments.values():
+            keys |= {each.data_key, *map(each.cell_key, each.cells)}
+            keys |= {*starmap(each.description_key, each.descriptions())}
+            keys |= {*starmap(each.distances_key, each.matchings())}
+            keys.add(f"jobs/{each.name}")
+        # The receipts of another config would vouch for what is about to go.
+        for file in self.cache.folder.glob("jobs/**/*.job"):
+            if not self._is_wanted(read_json(file)):
+                file.unlink()
+        return self.cache.keep_only(keys)
+
+    def _is_wanted(self, order: dict[str, str]) -> bool:
+        step, experiment, method = order["step"], order["experiment"], order["method"]
+        if (own := self.plan.experiments.get(experiment)) is None or method not in {"", *own.jobs}:
+            return False
+        return order["key"] == self.plan.job_key(step, experiment, method)
+
+    def _remembered(self, memo: dict[str, object]) -> Plan | None:
+        if memo.get("basis") != self._basis or not self.cache.path(PLAN).exists():
+            return None
+        plan: Plan = self.cache.load(PLAN)
+        paths = (path for experiment in plan.experiments.values() for path in experiment.paths)
+        unchanged = all(file_hash(Path(file)) == known for file, known in plan.outside_code.items())
+        return plan if unchanged and all(Path(path).exists() for path in paths) else None
+
+
+class JoinedRun:
+    """A run as a cluster's job sees it: by its plan, even if the config has been edited."""
+
+    def __init__(self, output: Path) -> None:
+        warm.withdraw()
+        self.plan: Plan = Output(output).cache.load(PLAN)
+
+    def job_file(self, step: str, experiment: str = "", method: str = "") -> list[str]:
+        return [f"{job_name(step, experiment, method)}.job"]
+
+
+def _resolved(document: Document, eager: bool) -> Plan:
+    if eager:
+        warm.start()
+    # Collecting garbage among the libraries' objects slows loading them, and then exiting.
+    gc.disable()
+    try:
+        from patrec.config.resolve import resolve
+
+        return resolve(document)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,0 +1,109 @@
+"""What is worth knowing about data before anything is trained on them."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from patrec.arrays import Array, Indices, Names, distinct
+from patrec.samples import Note, Samples
+
+
+def with_duplicates_grouped(data: Samples, identities: Array) -> Samples:
+    """Join the groups of identical samples, so that none is tested against its own copy."""
+    _, copies, counts = np.unique(identities, return_inverse=True, return_counts=True)
+    if counts.max() == 1:
+        return data
+    repeated = np.flatnonzero(counts[copies] > 1)
+    repeated = repeated[np.argsort(copies[repeated], kind="stable")]
+    sets = np.split(repeated, np.flatnonzero(np.diff(copies[repeated])) + 1)
+    labels = np.zeros(len(data)) if data.labels is None else data.labels
+    listed = {" = ".join(data.names[rows]): len(set(labels[rows])) > 1 for rows in sets}
+    notes = [
+        Note("Exact duplicates, which count once", [k for k, mixed in listed.items() if not mixed]),
+        Note("Identical samples in different classes", [k for k, mixed in listed.items() if mixed]),
+    ]
+    groups = data.names if data.groups is None else data.groups
+    return replace(
+        data, groups=_joined(groups, copies), notes=data.notes + [n for n in notes if n.items]
+    )
+
+
+def _joined(groups: Names, copies: Indices) -> Names:
+    """Each sample takes the first group name that a chain of groups and copies reaches."""
+    names, codes = np.unique(groups, return_inverse=True)
+    links, before = (copies, codes.copy()), None
+    while not np.array_equal(before, codes):  # type: ignore[arg-type]
+        before = codes
+        for link in links:
+            lowest = np.full(link.max() + 1, len(names))
+            np.minimum.at(lowest, link, codes)
+            codes = lowest[link]
+    return names[codes]
+
+
+def class_notes(data: Samples) -> list[Note]:
+    if data.labels is None:
+        return []
+    classes, labels = np.array(data.classes), data.codes
+    groups, some = data.group_codes, np.empty(len(classes), int)
+    some[labels] = groups
+    lone = classes[np.bincount(labels, groups != some[labels]) == 0]
+    folded, counts = np.unique(np.char.lower(classes), return_counts=True)
+    alike = classes[np.isin(np.char.lower(classes), folded[counts > 1])]
+    notes = [
+        Note("Classes with one specimen, which cannot be both learned and tested", lone.tolist()),
+        Note("Classes whose names differ only in case", alike.tolist()),
+    ]
+    return [note for note in notes if note.items]
+
+
+def column_notes(data: Samples) -> list[Note]:
+    """Point out missing cells, identifiers, and columns that give the label away."""
+    missing, identifiers, telling = [], [], []
+    labels = None if data.labels is None else data.codes
+    for at, column in enumerate(data.columns):
+        values = np.ascontiguousarray(data.values[:, at])
+        if gaps := np.count_nonzero(np.isnan(values)):
+            missing.append(f"{column.name} ({gaps})")
+        if is_identifier(column.name, values, is_text=column.categories is not None):
+            identifiers.append(column.name)
+        elif labels is not None and _decides(values, labels):
+            telling.append(column.name)
+    notes = [
+        Note("Columns with missing cells, which are filled from the training part", missing),
+        Note("Columns that look like identifiers; consider `ignore`", identifiers),
+        Note("Columns that give the label away on their own; consider `ignore`", telling),
+    ]
+    return [note for note in notes if note.items]
+
+
+def is_identifier(name: str, values: Array, is_text: bool) -> bool:
+    different = distinct(values)
+    if len(different) < max(len(values), 8):
+        return False
+    named = re.search(r"(?i:^|[\W_])(?i:id|no|nr|number|index)\W*$|[a-z]I[Dd]$", name)
+    return (
+        is_text
+        or bool(named)
+        or np.array_equal(different, np.arange(len(values)) + different[0] // 1)
+    )
+
+
+def _decides(values: Array, labels: Indices) -> bool:
+    """Whether each value, or each of a few ranges, holds one class."""
+    if labels.max() == 0 or len(values) < 10:
+        return False
+    values = np.nan_to_num(values, nan=np.inf)
+    if 4 * len(different := distinct(values)) <= len(values):
+        some = np.empty(len(different), int)
+        # Most columns fail on their first rows.
+        for count in (1000, None):
+            some[codes := np.searchsorted(different, values[:count])] = labels[:count]
+            if (some[codes] != labels[:count]).any():
+                return False
+        return True
+    lows, highs = np.full((2, labels.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(lows, labels, values)
+    np.maximum.at(highs, labels, values)
+    return bool((np.sort(highs)[:-1] < np.sort(lows)[1:]).all())

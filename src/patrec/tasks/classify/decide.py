@@ -1,0 +1,120 @@
+"""Applying an experiment's `decision` to what a cell stored."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from patrec.arrays import Array, Flags, Indices, Matrix, Vector
+from patrec.config.plan import Cell
+from patrec.decisions.evidence import UNUSABLE, Evidence
+from patrec.decisions.policy import Policy
+from patrec.decisions.priors import prior_ratios
+from patrec.decisions.rule import Rule
+from patrec.options import build
+from patrec.tasks.classify.records import CellRecord, ClassifyStudy
+
+
+@dataclass
+class Trials:
+    """The decisions asked of every cell: the splits' test samples, one after another."""
+
+    study: ClassifyStudy
+
+    @cached_property
+    def policy(self) -> Policy:
+        return build(Policy, self.study.experiment.decision, "decision")
+
+    @cached_property
+    def samples(self) -> Indices:
+        return np.concatenate([split.test for split in self.study.splits])
+
+    @cached_property
+    def splits(self) -> Indices:
+        sizes = [len(split.test) for split in self.study.splits]
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    @cached_property
+    def labels(self) -> Indices:
+        return self.study.data.codes[self.samples]
+
+    @cached_property
+    def specimens(self) -> Indices:
+        """Numbered from 0 among those that are tested."""
+        return np.unique(self.study.data.specimen_codes[self.samples], return_inverse=True)[1]
+
+    @cached_property
+    def strangers(self) -> Flags:
+        """Marks the samples of a class that their split's training part lacks."""
+        labels = self.study.data.codes
+        return np.concatenate(
+            [~np.isin(labels[split.test], labels[split.train]) for split in self.study.splits]
+        )
+
+    @cached_property
+    def losses(self) -> Matrix:
+        """Shape (classes, actions)."""
+        return self.policy.losses(self.study.data.classes)
+
+    @cached_property
+    def weights(self) -> Vector:
+        """What each decision counts for under the priors in use; their mean is 1."""
+        shares = np.bincount(self.labels, minlength=len(self.study.data.classes)) / len(self.labels)
+        return prior_ratios(self.policy.priors, self.study.data.classes, shares)[self.labels]
+
+    def posteriors(self, cell: Cell) -> Array:
+        """Shape (conditions, decisions, classes); read from disk only where it is used."""
+        return self.study.cache.array(self.study.experiment.cell_key(cell))
+
+
+@dataclass
+class Decisions:
+    """One cell's answers. Arrays have shape (conditions, decisions)."""
+
+    trials: Trials
+    cell: Cell
+    record: CellRecord
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        policy, classes = self.trials.policy, self.trials.study.data.classes
+        return [policy.rule(classes, validation) for validation in self.record.validations]
+
+    @cached_property
+    def decided(self) -> Indices:
+        """Positions in the policy's actions."""
+        predicted, policy = self.record.predicted, self.trials.policy
+        if policy.is_plain and not policy.unknown:
+            return np.where(predicted == UNUSABLE, len(self.trials.study.data.classes), predicted)
+        return np.concatenate(list(self.answers(Rule.decide))).reshape(predicted.shape)
+
+    @cached_property
+    def strangers(self) -> Flags:
+        """Marks where `(unknown)` is the right answer. For an unusable sample it never is."""
+        if not self.trials.policy.unknown:
+            return np.zeros(self.decided.shape, bool)
+        return self.trials.strangers & (self.record.predicted != UNUSABLE)
+
+    @cached_property
+    def caught(self) -> Flags:
+        return self.strangers & (self.decided == len(self.trials.study.data.classes))
+
+    def right(self) -> Flags:
+        return (self.decided == self.trials.labels) | self.caught
+
+    def losses(self) -> Matrix:
+        """The cost of each decision, before any weighting by priors."""
+        return np.where(self.caught, 0, self.trials.losses[self.trials.labels, self.decided])
+
+    def answers(self, ask: Callable[[Rule, Evidence], Any]) -> Iterator[Any]:
+        """What each split's rule says of its test samples, condition by condition."""
+        record, posteriors = self.record, self.trials.posteriors(self.cell)
+        ends = np.cumsum([len(split.test) for split in self.trials.study.splits])
+        for condition in range(len(posteriors)):
+            for start, end, rule in zip([0, *ends], ends, self.rules):
+                own = condition, slice(start, end)
+                yield ask(
+                    rule, Evidence(record.predicted[own], posteriors[own], record.novelty[own])
+                )

@@ -1,0 +1,65 @@
+"""What the steps of a classification hand to each other."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from patrec.arrays import Array, Indices, Matrix, Vector
+from patrec.config.plan import Classification
+from patrec.decisions import Evidence, Validation
+from patrec.tasks.scores import Scores
+from patrec.tasks.study import Study
+
+
+@dataclass
+class Plane:
+    """A classifier's evidence over a grid, for data with two columns. Rows go along `y`."""
+
+    x: Vector
+    y: Vector
+    evidence: Evidence
+
+
+@dataclass
+class CellRecord:
+    """Arrays have shape (conditions, decisions): the splits' test samples, one after another.
+
+    The posteriors, which are large and seldom read, are an array of their own under the same key.
+    """
+
+    predicted: Indices
+    novelty: Matrix
+    # The training sample that each test sample was taken for, or -1.
+    nearest: Indices
+    # For each split.
+    validations: list[Validation] = field(default_factory=list)
+    tuned: list[dict[str, object]] = field(default_factory=list)
+    # For each split: `fit_seconds`, and where they apply `support_vectors` and `converged`.
+    fits: list[dict[str, float]] = field(default_factory=list)
+    # Of the first split's estimator, where it has them: `trace`, `kernels`, `support` as samples,
+    # and `weights` on a table's own columns, with a row a class and the constant last.
+    diagnostics: dict[str, Array] = field(default_factory=dict)
+    plane: Plane | None = None
+
+
+@dataclass
+class Findings:
+    # The columns of scores.csv, then the mean fit time, which differs from run to run.
+    scores: Scores
+    # Every possible answer; the classes come first.
+    actions: list[str]
+    # The rest concerns the selected cell, given by its position. None if every cell failed.
+    winner: int | None = None
+    # Shape (conditions, decisions).
+    decided: Indices | None = None
+    # The accuracy of always naming the commonest class.
+    chance: float = 0.0
+    # Under the first condition: `risk_coverage`, `reject_cost` and `reliability`, as
+    # decisions/curves.py gives them; the first two again under `optimum`; and `components`.
+    curves: dict[str, Any] = field(default_factory=dict)
+    # From the refit: the mean number of training specimens a class, rising, with each draw's
+    # accuracy there; and why each part of the refit failed.
+    learning_curve: dict[float, list[float]] = field(default_factory=dict)
+    refit_failures: dict[str, str] = field(default_factory=dict)
+
+
+ClassifyStudy: TypeAlias = Study[Classification, CellRecord]

@@ -1,0 +1,136 @@
+"""Scoring every cell, and choosing among them."""
+
+import numpy as np
+import pyarrow as pa
+
+from patrec import registry
+from patrec.arrays import Array, Matrix
+from patrec.config.plan import SELECTED, Cell
+from patrec.decisions import UNKNOWN
+from patrec.decisions.evidence import TooFewSamples
+from patrec.errors import InputError
+from patrec.evaluation.intervals import clopper_pearson, effective_count, paired_p_value
+from patrec.evaluation.selection import select
+from patrec.io.writing import Columns, coded
+from patrec.seeds import generator
+from patrec.tasks.classify.decide import Trials
+from patrec.tasks.classify.explain import curves
+from patrec.tasks.classify.optimum import optima, optimal_columns
+from patrec.tasks.classify.records import ClassifyStudy, Findings
+from patrec.tasks.classify.scored import Scored, decision_columns, score
+from patrec.tasks.scores import Evaluation, Row, as_columns, prediction_columns, score_row
+
+_COLUMNS = (
+    "features method noise level status accuracy accuracy_low accuracy_high risk coverage "
+    "accepted_accuracy ties_with_best chosen support_vectors converged"
+)
+
+
+def evaluate(study: ClassifyStudy) -> Evaluation[Findings]:
+    experiment, trials = study.experiment, Trials(study)
+    findings = Findings({}, trials.policy.actions(study.data.classes))
+    count = effective_count(trials.specimens)
+    outcomes = [study.failure(cell) or _attempt(trials, cell) for cell in experiment.cells]
+    scored = [each for each in outcomes if isinstance(each, Scored)]
+    rows: list[Row] = []
+    if scored:
+        winner, rows = _selected(trials, sorted(scored, key=_strength), count)
+        findings.winner, findings.decided = experiment.cells.index(winner.cell), winner.decided
+    for cell, each in zip(experiment.cells, outcomes):
+        if isinstance(each, Scored):
+            rows += _rows(trials, each, count, _ties(trials, each, winner))
+        else:
+            rows += [score_row(cell, each, condition) for condition in experiment.conditions]
+    best = optima(trials) if scored else []
+    table = as_columns(rows, [*_COLUMNS.split(), *decision_columns(trials, any(best))])
+    if scored:
+        findings.curves = curves(trials, winner.cell, best[0])
+        table |= optimal_columns(trials, best, len(rows))
+    findings.scores = table | as_columns(rows, ["fit_seconds"])
+    findings.chance = float(np.bincount(trials.labels).max() / len(trials.labels))
+    answers = _predictions(trials, scored)
+    return Evaluation({"scores.csv": table, "predictions.parquet": answers}, findings)
+
+
+def _predictions(trials: Trials, scored: list[Scored]) -> Columns:
+    study, policy, classes = trials.study, trials.policy, trials.study.data.classes
+    rows = [(each.cell.features.name, each.cell.name) for each in scored]
+    tested = [split.test for split in study.splits]
+    columns = prediction_columns(study.data, rows, study.experiment.conditions, tested)
+    decided = np.array([each.decided for each in scored], np.int32).ravel()
+    columns["predicted"] = coded(policy.actions(classes), decided)
+    for name in scored[0].answers if scored else ():
+        parts = [each.answers[name] for each in scored]
+        if name == "plausible":
+            starts = np.append(0, np.cumsum([marks.sum(axis=1) for marks in parts]))
+            members = coded(classes, np.concatenate([marks.nonzero()[1] for marks in parts]))
+            columns[name] = pa.ListArray.from_arrays(starts.astype(np.int32), members)
+        elif name != "grade":
+            columns[name] = np.concatenate(parts, axis=None)
+        elif policy.grades and policy.grades.count:
+            columns[name] = coded([*policy.grades.answers, UNKNOWN], np.concatenate(parts))
+    return columns
+
+
+def _attempt(trials: Trials, cell: Cell) -> Scored | str:
+    """A shortage of samples is the row's status; any other fault in `decision` is every row's."""
+    try:
+        return score(trials, cell)
+    except TooFewSamples as shortage:
+        return str(shortage)
+    except InputError as error:
+        raise InputError(f"decision: {error}") from None
+
+
+def _strength(scored: Scored) -> tuple[int, int, int, str, str]:
+    """Generally stronger cells sort first, whatever their order in the config."""
+    cell, order = scored.cell, registry.names("descriptor", "classifier")
+
+    def rank(use: str) -> int:
+        return order.index(use) if use in order else len(order)
+
+    described = min(rank(each.use) for each in cell.features.descriptors)
+    method = rank(cell.estimator.use)
+    return described, -len(cell.features.descriptors), method, cell.features.name, cell.name
+
+
+def _completed(row: Row, count: float) -> Row:
+    low, high = clopper_pearson(row["accuracy"], count)
+    accepted = 1 - row["error"] / row["coverage"] if row["coverage"] else None
+    return row | {"accuracy_low": low, "accuracy_high": high, "accepted_accuracy": accepted}
+
+
+def _rows(trials: Trials, scored: Scored, count: float, ties: bool) -> list[Row]:
+    shares = scored.shares | {"risk": scored.losses.mean(axis=1)}
+    rows = [
+        score_row(scored.cell, None, condition)
+        | {"ties_with_best": ties, **scored.facts, **dict(zip(shares, own))}
+        for condition, *own in zip(trials.study.experiment.conditions, *shares.values())
+    ]
+    return [_completed(row, count) for row in rows]
+
+
+def _selected(trials: Trials, candidates: list[Scored], count: float) -> tuple[Scored, list[Row]]:
+    def by_specimen(values: Array) -> Matrix:
+        return np.array([np.bincount(trials.specimens, row) for row in values])
+
+    choice = select(
+        np.array([by_specimen(each.losses) for each in candidates]),
+        np.array([by_specimen(each.right) for each in candidates]),
+        np.bincount(trials.specimens),
+        generator(trials.study.experiment.seed, SELECTED),
+    )
+    winner = candidates[choice.winner]
+    rows = _rows(trials, winner, count, ties=True)
+    for row, accuracy, risk in zip(rows, choice.accuracy, choice.risk):
+        # The right answers that were only luck count as errors.
+        error = min(row["error"] + row["accuracy"] - accuracy, row["coverage"])
+        row |= {"method": SELECTED, "chosen": winner.cell.name}
+        row |= {"accuracy": accuracy, "error": error, "risk": risk}
+    return winner, [_completed(row, count) for row in rows]
+
+
+def _ties(trials: Trials, scored: Scored, winner: Scored) -> bool:
+    differences = (scored.losses - winner.losses).mean(axis=0)
+    ratio = len(trials.samples) / sum(len(split.train) for split in trials.study.splits)
+    return paired_p_value(differences, trials.specimens, trials.splits, ratio) >= 0.05

@@ -1,0 +1,170 @@
+import numpy as np
+import openpyxl
+import pytest
+
+import patrec
+from patrec.datasets.dataset import Request
+from patrec.errors import InputError
+from patrec.io import sheet
+from patrec.samples import Table
+from patrec.tasks.checks import column_notes
+
+CLEAN = "length,mass,finish,kind\n1.5,1200.25,matt,bolt\n2,-0.5,gloss,nut\n3.25,,matt,bolt\n4,7,matt,nut\n"
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+SAVED = {
+    "semicolons and decimal commas": GERMAN,
+    "thousands": GERMAN.replace("1200", "1.200"),
+    "quoted thousands": CLEAN.replace("1200.25", '"1,200.25"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",,", ",NA,").replace(",", "  "),
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "title": "Parts, spring batch\n\n" + CLEAN,
+    "padded title": "Parts;;;\n;;;\n" + GERMAN,
+    "empty rows": CLEAN.replace("nut\n", "nut\n\n,,,\n"),
+    "footer": CLEAN + "Measured on Monday\n",
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "spaces round cells": CLEAN.replace(",", " , "),
+    "stray capitals": CLEAN.replace("7,matt,nut", "7,MATT,Nut."),
+    "excel's hint": "sep=;\n" + GERMAN,
+    "pandas' index": "".join(f"{n},{line}\n" for n, line in zip(["", *"0123"], CLEAN.split())),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def load(text, name="table.csv", request=None, **options):
+        if text is not None:
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return patrec.create("table", path=tmp_path / name, **options).load(request)
+
+    return load
+
+
+def assert_is_the_clean_table(table):
+    expected = [[1.5, 1200.25, 1], [2, -0.5, 0], [3.25, np.nan, 1], [4, 7, 1]]
+    assert np.array_equal(table.values, expected, equal_nan=True)
+    assert [(c.name, c.categories) for c in table.columns] == [
+        ("length", None),
+        ("mass", None),
+        ("finish", ["gloss", "matt"]),
+    ]
+    assert table.labels.tolist() == ["bolt", "nut", "bolt", "nut"]
+
+
+@pytest.mark.parametrize("text", [CLEAN, *SAVED.values()], ids=["clean", *SAVED])
+def test_a_table_reads_the_same_however_it_was_saved(read, text):
+    assert_is_the_clean_table(read(text))
+
+
+def test_a_workbook_reads_the_same(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Parts"], [], *(line.split(",") for line in CLEAN.split())]:
+        book.active.append([float(c) if c[-1:].isdigit() else c or None for c in row])
+    book.save(tmp_path / "parts.xlsx")
+
+    assert_is_the_clean_table(read(None, "parts.xlsx"))
+
+
+def test_an_arff_file_reads_the_same(read):
+    head = "% parts\n@relation p\n@attribute length real\n@ATTRIBUTE 'mass' NUMERIC\n"
+    head += "@attribute finish {matt, gloss}\n@attribute kind {bolt,nut}\n\n@data\n"
+
+    assert_is_the_clean_table(
+        read(head + CLEAN.partition("\n")[2].replace(",,", ",?,"), "parts.arff")
+    )
+
+
+def test_labels_stay_as_typed(read):
+    assert read("x,y\n1,NA\n2,None\n3,01\n4,1\n", label="y").labels.tolist() == [
+        "NA",
+        "None",
+        "01",
+        "1",
+    ]
+
+
+def test_case_is_kept_where_it_may_mean_something(read):
+    assert read("x,y\n1,AA\n2,Aa\n3,aa\n", label="y").labels.tolist() == ["AA", "Aa", "aa"]
+
+
+def test_without_a_header_columns_are_numbered_from_one(read):
+    table = read("a 1 5\nb 2 6\n", header=False, label=1, ignore=[3])
+    new = read("7\n8\n", header=False, request=Request(0, "none", table.schema))
+
+    assert (table.values.tolist(), table.labels.tolist()) == ([[1], [2]], ["a", "b"])
+    assert new.values.tolist() == [[7], [8]]
+
+
+def test_a_test_table_is_matched_by_name_and_by_the_training_categories(read):
+    request = Request(0, "none", read(CLEAN).schema)
+
+    new = read("finish,extra,Mass,length\nmatt,x,2,1\nrusty,y,4,3\n", request=request)
+
+    assert new.values.tolist() == [[1, 2, 1], [3, 4, -1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x;y\n1,234;a\n2,345;b\n", "'1,234' could be a fraction or a thousand.*`decimal`"),
+        ("x,y\n1,é\n".encode("cp1252"), "not utf-8 text.*`encoding`"),
+        ("x,z,y\n1,2,a\n3,4,5,b\n6,7,a\n", "line 3: it has 4 cells"),
+        (
+            "x,y\n" + "".join(f"{n},a\n" for n in (1, 2, 3, "4o", 5, 6, 7)),
+            "line 5: '4o' in the column 'x'",
+        ),
+        ("1.5,2.5,a\n3.5,4.5,b\n", "looks like data.*`header: false`"),
+        ("x,x,y\n1,2,a\n", "two columns named 'x'"),
+        ("x,kind\n1,a\n", "no column 'y'"),
+        ("x,y\n", "no rows"),
+        ("", "no rows"),
+        (";\n", "no rows"),
+        ('x,y\n1,a\n2,"b\n3,a\n4,b\n', "line 3: there is a quote that is never closed"),
+    ],
+)
+def test_a_doubtful_table_is_refused_with_the_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, label="y")
+
+
+def test_a_measurement_is_not_taken_for_the_label(read):
+    with pytest.raises(InputError, match="not clear which column holds the classes"):
+        read("kind,mass\na,1.5\nb,2.5\n")
+
+
+def test_too_many_rows_are_refused(read, monkeypatch):
+    monkeypatch.setattr(sheet, "MOST_ROWS", 3)
+
+    with pytest.raises(InputError, match="more than 3 rows"):
+        read(CLEAN)
+
+
+def test_identifiers_and_telling_columns_are_pointed_out(read):
+    rows = [f"{n},{n * 7 % 5},{'ok' if n % 2 else 'scrap'},{'ab'[n % 2]}" for n in range(20)]
+
+    notes = column_notes(read("\n".join(["batch,size,verdict,class", *rows])))
+
+    assert [(note.items, note.text.split()[2]) for note in notes] == [
+        (["batch"], "look"),
+        (["verdict"], "give"),
+    ]
+
+
+def test_plainly_named_identifiers_and_specimens_are_never_learned_from(read):
+    rows = [f"{n},P{n // 2},{(n + 1) / 7:.2f},{'ab'[n // 4]}" for n in range(8)]
+
+    table = read("\n".join(["Sample ID,patient_id,index,class", *rows]))
+
+    assert [column.name for column in table.columns] == ["index"]
+    assert table.group_codes.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert str(table.notes[-1]) == "Columns left out because they are identifiers: Sample ID"
+
+
+def test_equal_rows_are_copies_only_if_they_could_not_agree_by_chance():
+    rng = np.random.default_rng(0)
+
+    def identities(values):
+        return Table(values).stored(None, threads=1, splits=True)[1]
+
+    assert identities(rng.integers(2, size=(200, 3))) is None
+    assert len(set(identities(rng.random((100, 3)).repeat(2, axis=0)).tolist())) == 100
