@@ -75,11 +75,12 @@ def test_blank_and_one_pixel_images_are_named_and_harm_no_other(name):
     assert np.allclose(described[1], descriptor.transform([polygon(L)])[0], equal_nan=True)
 
 
-def test_kernels_call_only_kernels_of_their_own_file():
+def test_kernels_lie_in_private_modules_and_call_only_kernels_of_their_own_file():
     # Numba's cache would not notice an edit to another file, and results would go stale.
     for found in pkgutil.walk_packages(patrec.__path__, "patrec."):
         module = vars(importlib.import_module(found.name))
         for caller in (k for k in module.values() if isinstance(k, Dispatcher)):
+            assert "._" in caller.py_func.__module__ or caller.__name__ == "warm_up", caller
             for name in caller.py_func.__code__.co_names:
                 if isinstance(callee := caller.py_func.__globals__.get(name), Dispatcher):
                     assert callee.py_func.__module__ == caller.py_func.__module__, (caller, name)

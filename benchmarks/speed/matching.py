@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 import patrec
 from benchmarks.harness import Case
-from patrec.evaluation.reranking import rerank
-from patrec.imaging.boundary import outlines
+from patrec.evaluation.retrieval import rerank
+from patrec.imaging._boundary import outlines
 
 REFERENCES = 9
 

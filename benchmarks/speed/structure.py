@@ -125,7 +125,7 @@ def stretching(count):
             [np.interp(np.linspace(0, len(k) - 1, 256), np.arange(len(k)), k) for k in known]
         )
 
-    return lambda: patrec.create("raw").describe_signals(signals), plain
+    return lambda: patrec.create("raw").transform(patrec.Signals(signals)), plain
 
 
 def combining(count):

@@ -25,7 +25,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_json(path: str | Path, value: Any) -> None:
+def write_json(path: str | Path, value: object) -> None:
     with replacing(path) as scratch:
         scratch.write_text(json.dumps(value))
 

@@ -9,8 +9,7 @@ from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
 
 import patrec
-from patrec.classifiers.cnn_training import loss
-from patrec.classifiers.convolution import Design, convolve, pool
+from patrec.classifiers._convolution import Design, convolve, loss, pool
 from patrec.errors import InputError
 
 X, y = load_digits(return_X_y=True)

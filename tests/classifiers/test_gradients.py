@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from patrec.classifiers import bp, concave_union, piecewise_linear, quadratic, wavelet_net
-from patrec.classifiers.losses import log_loss, squared_loss
+from patrec.classifiers._losses import log_loss, squared_loss
 
 INPUTS = np.vstack([np.random.default_rng(0).standard_normal((2, 7)), np.ones(7)])
 TARGETS = np.eye(2)[:, [0, 1, 1, 0, 1, 0, 0]]

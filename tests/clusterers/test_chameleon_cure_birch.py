@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score
 
 import patrec
-from patrec.clusterers.bisection import bisect
-from patrec.clusterers.relative_merging import merges
+from patrec.clusterers._bisection import bisect
+from patrec.clusterers._relative_merging import merges
 from patrec.errors import InputError
 
 

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import patrec
 from patrec.clusterers import dbscan
-from patrec.clusterers.density_tree import DensityTree
+from patrec.clusterers._density_tree import DensityTree
 
 CURVES = patrec.create("curves", points=600).load().values
 

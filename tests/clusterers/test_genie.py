@@ -5,7 +5,7 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.metrics import adjusted_rand_score
 
 import patrec
-from patrec.clusterers.spanning_tree import spanning_tree
+from patrec.clusterers._spanning_tree import spanning_tree
 from patrec.evaluation.agreement import agreement
 
 RNG = np.random.default_rng(0)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import patrec
-from patrec.clusterers.grid import Cells
+from patrec.clusterers._grid import Cells
 from patrec.errors import InputError
 
 CURVES = patrec.create("curves").load().values

@@ -6,8 +6,7 @@ from sklearn import metrics
 from sklearn.datasets import make_blobs, make_moons
 
 import patrec
-from patrec.evaluation.compactness import Spread, silhouettes
-from patrec.evaluation.gap import gap_statistic
+from patrec.evaluation.compactness import Spread, gap_statistic, silhouettes
 from patrec.evaluation.leaks import Links, consensus
 
 IRIS = patrec.create("iris").load().values

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from patrec.evaluation.reranking import rerank
+from patrec.evaluation.retrieval import rerank
 
 
 def chains():

@@ -7,9 +7,9 @@ import pytest
 from shapes import L, T, disc, polygon, square
 
 import patrec
+from patrec.features._chains import first_difference, freeman_code, shape_number
+from patrec.features._strings import LONGEST, cyclic_distances
 from patrec.features.region_tree import tree_distance
-from patrec.features.strings import LONGEST, cyclic_distances
-from patrec.imaging.chains import first_difference, freeman_code, shape_number
 
 
 def digits(code):

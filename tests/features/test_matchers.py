@@ -4,9 +4,9 @@ import pytest
 from shapes import L, T, disc, polygon, square
 
 import patrec
-from patrec.features.outline_context import inner_distances, mirroring, outline_context
-from patrec.imaging.alignment import fit_poses
-from patrec.imaging.warping import POINTS, warped_distances
+from patrec.features._alignment import fit_poses
+from patrec.features._outline_context import inner_distances, mirroring, outline_context
+from patrec.features._warping import POINTS, warped_distances
 
 MATCHERS = ["polar", "contour"]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from shapes import disc, square
 
-from patrec.imaging.boundary import outlines
+from patrec.imaging._boundary import outlines
 
 
 def outline(mask, count=64):

@@ -4,7 +4,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from patrec.errors import InputError
-from patrec.imaging.correlation import normalised_correlation, plain_correlation
+from patrec.imaging._correlation import normalised_correlation, plain_correlation
 from patrec.imaging.search import Search
 
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from patrec.report.blocks import Failure, Number, Section, Table
 from patrec.report.latex import latex
+from patrec.report.media import svg
 from patrec.report.page import render_section
 from patrec.report.scores import entry, score_table
 from patrec.report.style import method_colour, method_styles, new_figure
-from patrec.report.svg import svg
 
 SCORES = {
     "features": ["hu", "hu", "hu"],

@@ -10,11 +10,8 @@ from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.classifiers import network
-from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.descent import lbfgs_descent, levenberg_marquardt, momentum_descent
-from patrec.classifiers.frame import Frame, linear
-from patrec.classifiers.iterative import (
+from patrec.classifiers import _network as network
+from patrec.classifiers._descent import (
     Descent,
     Penalty,
     Start,
@@ -22,8 +19,13 @@ from patrec.classifiers.iterative import (
     Tolerance,
     given_start,
     keep_history,
+    lbfgs_descent,
+    levenberg_marquardt,
+    momentum_descent,
 )
-from patrec.classifiers.losses import squared_loss
+from patrec.classifiers._frame import Frame, linear
+from patrec.classifiers._losses import squared_loss
+from patrec.classifiers.base import Classifier, in_blocks
 from patrec.distances import squared_distances
 from patrec.errors import InputError
 from patrec.options import Seed

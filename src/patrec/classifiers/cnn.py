@@ -10,10 +10,9 @@ from pydantic import Field, PositiveInt
 from sklearn.utils import check_random_state
 
 from patrec.arrays import Array, Indices, Matrix, Vector
+from patrec.classifiers._convolution import Design, convolve, forward, layers, pool, train
+from patrec.classifiers._descent import Descent, Start, given_start, keep_history
 from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.cnn_training import train
-from patrec.classifiers.convolution import Design, convolve, forward, layers, pool
-from patrec.classifiers.iterative import Descent, Start, given_start, keep_history
 from patrec.errors import InputError
 from patrec.options import Seed
 

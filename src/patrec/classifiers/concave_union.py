@@ -8,10 +8,7 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
-from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.descent import lbfgs_descent
-from patrec.classifiers.frame import Frame, linear
-from patrec.classifiers.iterative import (
+from patrec.classifiers._descent import (
     Descent,
     Penalty,
     Start,
@@ -19,8 +16,11 @@ from patrec.classifiers.iterative import (
     Tolerance,
     given_start,
     keep_history,
+    lbfgs_descent,
 )
-from patrec.classifiers.losses import log_loss, one_hot, soft_max
+from patrec.classifiers._frame import Frame, linear
+from patrec.classifiers._losses import log_loss, one_hot, soft_max
+from patrec.classifiers.base import Classifier, in_blocks
 from patrec.distances import squared_distances
 from patrec.means import subclass_means
 from patrec.options import Seed

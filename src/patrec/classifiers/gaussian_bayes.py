@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.classifiers._covariance import Scatter, fill_squared_lengths, whitener
 from patrec.classifiers.base import ProbabilisticClassifier, class_order
-from patrec.classifiers.covariance import Scatter, whitener
-from patrec.compiled import kernel
 from patrec.distances import row_blocks
 
 Shrinkage = Annotated[
@@ -40,7 +40,7 @@ class GaussianBayes(ProbabilisticClassifier):
     ] = "full"
     shrinkage: Shrinkage = "auto"
 
-    def fit(self, X: Any, y: Any, degrees: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, degrees: ArrayLike | None = None) -> Self:
         """`degrees` is each sample's membership of its class; the others share the rest."""
         X, codes = self._training_data(X, y)
         self._fit(X, codes, None if degrees is None else np.asarray(degrees, float))
@@ -99,7 +99,7 @@ class GaussianBayes(ProbabilisticClassifier):
         for rows in row_blocks(len(X), min(8 * X.shape[1], 1024)):
             for j, white in enumerate(whiteners):
                 units = np.ascontiguousarray(whiten(white, X[rows].T))
-                _fill_column(values[rows], j, units, centres[j], offsets[j], factor)
+                fill_squared_lengths(values[rows], j, units, centres[j], offsets[j], factor)
         return values
 
 
@@ -110,16 +110,3 @@ def _memberships(X: Matrix, y: Indices, degrees: Vector | None) -> tuple[Matrix,
     table = np.where(np.arange(y.max() + 1)[:, None] == y, degrees, (1 - degrees) / y.max())
     classes, rows = np.nonzero(table)
     return X[rows], table[classes, rows], np.cumsum(np.count_nonzero(table, axis=1))
-
-
-@kernel
-def _fill_column(
-    values: Matrix, column: int, units: Matrix, centre: Vector, offset: float, factor: float
-) -> None:
-    squares = np.zeros(len(values))
-    for axis in range(len(units)):
-        row, middle = units[axis], centre[axis]
-        for i in range(len(squares)):
-            squares[i] += (row[i] - middle) ** 2
-    for i in range(len(squares)):
-        values[i, column] = offset + factor * squares[i]

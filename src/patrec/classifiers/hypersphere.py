@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
+from patrec.classifiers._covariance import contested_levels
 from patrec.classifiers.base import Classifier
 from patrec.classifiers.gaussian_bayes import GaussianBayes, Shrinkage
-from patrec.compiled import kernel
 from patrec.errors import InputError
 
 _ROUNDS = 3
@@ -66,7 +66,7 @@ class Hypersphere(Classifier):
         for _ in range(_ROUNDS):
             before = levels.copy()
             for k in np.flatnonzero(compact):
-                gained, lost = _contests(squares, y, compact, levels, k)
+                gained, lost = contested_levels(squares, y, compact, levels, k)
                 levels[k] = _best_level(gained, lost, levels[k])
             if np.array_equal(levels, before):
                 break
@@ -93,21 +93,3 @@ def _best_level(gained: Vector, lost: Vector, level: float) -> float:
         totals == totals.max()
     ]
     return middles[np.abs(middles - level).argmin()]
-
-
-@kernel
-def _contests(
-    squares: Matrix, y: Indices, compact: Flags, levels: Vector, k: int
-) -> tuple[Vector, Vector]:
-    """The levels above which class k gains its own samples, and takes those a rival has right."""
-    gained, lost, gains, losses = np.empty(len(y)), np.empty(len(y)), 0, 0
-    for i in range(len(y)):
-        highest = -np.inf
-        for j in range(len(levels)):
-            score = levels[j] - squares[i, j] if compact[j] else 0.0
-            highest = max(highest, score if j != k else -np.inf)
-        own = levels[y[i]] - squares[i, y[i]] if compact[y[i]] else 0.0
-        gained[gains] = lost[losses] = squares[i, k] + highest
-        gains += y[i] == k
-        losses += (y[i] != k) & (own == highest)
-    return gained[:gains], lost[:losses]

@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from patrec.arrays import Indices, Matrix, Vector
-from patrec.classifiers.frame import Frame
-from patrec.classifiers.iterative import Descent, Start, Steps, Tolerance, keep_history
-from patrec.classifiers.online import OnlineClassifier, Shuffle
-from patrec.compiled import kernel
+from patrec.arrays import Indices, Matrix
+from patrec.classifiers._descent import Descent, Start, Steps, Tolerance, keep_history
+from patrec.classifiers._frame import Frame
+from patrec.classifiers._online import OnlineClassifier, Shuffle, lms_passes
 from patrec.errors import InputError
 from patrec.options import Seed
 
@@ -47,34 +46,8 @@ class LMS(OnlineClassifier):
         responses = np.where(y[order, None] == np.arange(y.max() + 1)[-len(start) :], 1.0, -1.0)
         samples = np.ascontiguousarray(frame.inputs.T[order])
         leaks, tol = alpha * frame.costs / len(X), float(self.tol)
-        passes, converged = _adapt(samples, responses, rates, leaks, tol, weights, trace)
+        passes, converged = lms_passes(samples, responses, rates, leaks, tol, weights, trace)
         if not trace[passes - 1] < 1e6 * (1 + np.sum(start**2)):
             raise InputError("training diverged. Lower `learning_rate`, or leave it at `auto`.")
         self.weights_ = frame.raw(weights)
         keep_history(self, Descent(weights, trace[:passes], converged))
-
-
-@kernel
-def _adapt(
-    samples: Matrix,
-    responses: Matrix,
-    rates: Vector,
-    leaks: Vector,
-    tol: float,
-    weights: Matrix,
-    trace: Vector,
-) -> tuple[int, bool]:
-    for epoch in range(len(rates)):
-        total, rate = 0.0, rates[epoch]
-        for i in range(len(samples)):
-            for k in range(len(weights)):
-                error = responses[i, k]
-                for j in range(samples.shape[1]):
-                    error -= weights[k, j] * samples[i, j]
-                for j in range(samples.shape[1]):
-                    weights[k, j] += rate * (error * samples[i, j] - leaks[j] * weights[k, j])
-                total += error * error
-        trace[epoch] = loss = total / responses.size
-        if loss < tol * tol or (epoch > 0 and abs(trace[epoch - 1] - loss) < tol * loss):
-            return epoch + 1, True
-    return len(rates), False

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.classifiers._covariance import Scatter, whitener
 from patrec.classifiers.base import Classifier, class_means
-from patrec.classifiers.covariance import Scatter, whitener
 from patrec.distances import Power, distances
 
 

@@ -1,16 +1,17 @@
 """The k-nearest-neighbour classifier."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 from scipy.spatial import KDTree
 
 from patrec.arrays import Array, Indices, Matrix
+from patrec.classifiers._votes import nearest_voters
 from patrec.classifiers.base import Classifier, class_order, in_blocks
-from patrec.compiled import kernel
 from patrec.distances import Power, as_queries, as_references, distances
 
 # With a tree, this many neighbours show how clear a case is.
@@ -55,7 +56,7 @@ class NearestNeighbour(Classifier):
     def _k(self) -> int:
         return min(self.n_neighbors, len(self.codes_))
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: ArrayLike) -> Array:
         X = self._queries(X)
         if self.uses_tree_ and self._k == 1:
             return self.classes_[self._search_tree(X, 1)[1][:, 0]]
@@ -95,7 +96,7 @@ class NearestNeighbour(Classifier):
     def _search(self, gaps: Matrix) -> tuple[Matrix, Indices | None]:
         """The least gap to each class, and the classes of the k nearest samples."""
         starts = np.searchsorted(self.codes_, np.arange(len(self.classes_)))
-        voters = self.codes_[_smallest(gaps, self._k)] if self._k > 1 else None
+        voters = self.codes_[nearest_voters(gaps, self._k)] if self._k > 1 else None
         return np.minimum.reduceat(gaps, starts, axis=1), voters
 
     def _vote(self, nearest: Matrix, voters: Indices | None) -> Matrix:
@@ -107,21 +108,3 @@ class NearestNeighbour(Classifier):
         for codes in voters.T:
             scores[np.arange(len(scores)), codes] += 1
         return scores
-
-
-@kernel
-def _smallest(gaps: Matrix, k: int) -> Indices:
-    """The columns of each row's k least gaps."""
-    columns, least = np.zeros((len(gaps), k), np.int64), np.empty(k)
-    for i in range(len(gaps)):
-        row, bar = gaps[i], np.inf
-        least[:] = np.inf
-        for j in range(len(row)):
-            if row[j] < bar:
-                place = k - 1
-                while place > 0 and least[place - 1] > row[j]:
-                    least[place], columns[i, place] = least[place - 1], columns[i, place - 1]
-                    place -= 1
-                least[place], columns[i, place] = row[j], j
-                bar = least[k - 1]
-    return columns

@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from patrec.arrays import Indices, Matrix, Vector
-from patrec.classifiers.iterative import Descent, Start, keep_history
-from patrec.classifiers.online import OnlineClassifier, Shuffle
-from patrec.compiled import kernel
+from patrec.arrays import Indices, Matrix
+from patrec.classifiers._descent import Descent, Start, keep_history
+from patrec.classifiers._online import OnlineClassifier, Shuffle, perceptron_passes
 from patrec.options import Seed
 
 _LISTED_CORRECTIONS = 1000
@@ -44,7 +43,7 @@ class Perceptron(OnlineClassifier):
             np.column_stack([X.take(order, axis=0), np.ones(len(X))]),
             np.zeros_like(machine),
         )
-        self.n_steps_, converged = _correct(
+        self.n_steps_, converged = perceptron_passes(
             samples, y[order], float(self.learning_rate), machine, lag, errors, corrections
         )
         if self.average and not converged:
@@ -52,42 +51,3 @@ class Perceptron(OnlineClassifier):
         self.weights_, self.corrections_ = machine[-len(weights) :], corrections[corrections > 0]
         found = Descent(self.weights_, errors[: -(-self.n_steps_ // len(X))], converged)
         keep_history(self, found, "Perhaps no hyperplanes separate the classes.")
-
-
-@kernel
-def _correct(
-    samples: Matrix,
-    labels: Indices,
-    increment: float,
-    machine: Matrix,
-    lag: Matrix,
-    errors: Vector,
-    corrections: Indices,
-) -> tuple[int, bool]:
-    """The steps taken, and whether a whole cycle was right. `lag` sums corrections × their step."""
-    step, last, made = 0, 0, 0
-    for epoch in range(len(errors)):
-        for i in range(len(samples)):
-            step += 1
-            own, rival, own_score, rival_score = labels[i], 0, 0.0, -np.inf
-            for k in range(len(machine)):
-                score = 0.0
-                for j in range(samples.shape[1]):
-                    score += machine[k, j] * samples[i, j]
-                if k == own:
-                    own_score = score
-                elif score > rival_score:
-                    rival, rival_score = k, score
-            if own_score > rival_score:
-                if step - last == len(samples):
-                    return step, True
-                continue
-            for k, change in ((own, increment), (rival, -increment)):
-                for j in range(samples.shape[1]):
-                    machine[k, j] += change * samples[i, j]
-                    lag[k, j] += (step - 1) * change * samples[i, j]
-            if made < len(corrections):
-                corrections[made] = step
-            last, made = step, made + 1
-            errors[epoch] += 1
-    return step, False

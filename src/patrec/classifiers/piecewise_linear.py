@@ -8,11 +8,18 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.classifiers._descent import (
+    Penalty,
+    Start,
+    Steps,
+    Tolerance,
+    given_start,
+    keep_history,
+    lbfgs_descent,
+)
+from patrec.classifiers._frame import Frame, linear
+from patrec.classifiers._losses import log_loss, one_hot, soft_max
 from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.descent import lbfgs_descent
-from patrec.classifiers.frame import Frame, linear
-from patrec.classifiers.iterative import Penalty, Start, Steps, Tolerance, given_start, keep_history
-from patrec.classifiers.losses import log_loss, one_hot, soft_max
 from patrec.means import subclass_means
 from patrec.options import Seed
 

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.classifiers._frame import linear
 from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.frame import linear
 from patrec.distances import row_blocks, squared_distances
 from patrec.means import subclass_means
 from patrec.options import Seed

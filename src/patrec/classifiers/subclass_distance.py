@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from patrec.arrays import Indices, Matrix
+from patrec.classifiers._descent import Descent, Start, Steps, Tolerance, given_start, keep_history
 from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.iterative import Descent, Start, Steps, Tolerance, given_start, keep_history
 from patrec.distances import squared_distances
 from patrec.errors import InputError
 from patrec.means import refine_means, starting_means

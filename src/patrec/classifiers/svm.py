@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat
 from sklearn import config_context
 from sklearn.svm import SVC
 from sklearn.utils.metaestimators import available_if
 
-from patrec.arrays import Indices, Matrix
+from patrec.arrays import Array, Indices, Matrix
+from patrec.classifiers._votes import check_layout, worst_margins
 from patrec.classifiers.base import Classifier, class_order, in_blocks
 from patrec.classifiers.calibration import fit_sharpness, posteriors
-from patrec.classifiers.pair_votes import check_layout, worst_margins
 from patrec.distances import squared_distances
 
 _FOLDS = 3
@@ -88,7 +89,7 @@ class SVM(Classifier):
         """Of one-against-rest machines: two classes need only the second's."""
         return 1 if len(self.classes_) == 2 else len(self.classes_)
 
-    def _machines(self, X: Matrix, labellings: list[Any]) -> list[SVC]:
+    def _machines(self, X: Matrix, labellings: list[Array]) -> list[SVC]:
         shape: dict[str, Any] = {
             "kernel": self.kernel,
             "degree": self.degree,
@@ -142,7 +143,7 @@ class SVM(Classifier):
         return scores
 
     @available_if(lambda self: self.probability)
-    def predict_proba(self, X: Any) -> Matrix:
+    def predict_proba(self, X: ArrayLike) -> Matrix:
         """softmax(β · scores), so the likeliest class is the predicted one.
 
         The first call cross-validates β; a machine that is never asked pays nothing.

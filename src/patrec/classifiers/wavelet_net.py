@@ -9,12 +9,20 @@ from pydantic import Field, PositiveInt
 from sklearn.utils import check_random_state
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.classifiers import network
+from patrec.classifiers import _network as network
+from patrec.classifiers._descent import (
+    Penalty,
+    Start,
+    Steps,
+    Tolerance,
+    given_start,
+    keep_history,
+    lbfgs_descent,
+    momentum_descent,
+)
+from patrec.classifiers._frame import Frame, linear
+from patrec.classifiers._losses import squared_loss
 from patrec.classifiers.base import Classifier, in_blocks
-from patrec.classifiers.descent import lbfgs_descent, momentum_descent
-from patrec.classifiers.frame import Frame, linear
-from patrec.classifiers.iterative import Penalty, Start, Steps, Tolerance, given_start, keep_history
-from patrec.classifiers.losses import squared_loss
 from patrec.distances import squared_distances
 from patrec.options import Seed
 

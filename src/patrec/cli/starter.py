@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -98,14 +98,14 @@ def _option_lines(options: dict[str, Any], found: Samples) -> list[str]:
     return lines
 
 
-def _quoted(value: Any) -> str:
+def _quoted(value: object) -> str:
     if isinstance(value, str) and value.isprintable():
         plain = re.fullmatch(r"(?!(?i:true|false|null)$)[A-Za-z][\w./-]*", value)
         return value if plain else "'" + value.replace("'", "''") + "'"
     return json.dumps(value, ensure_ascii=False)
 
 
-def _load(options: dict[str, Any], labels: Any = "guess") -> Samples:
+def _load(options: dict[str, Any], labels: Literal["guess", "named"] = "guess") -> Samples:
     rest = {key: value for key, value in options.items() if key != "use"}
     return registry.create(options["use"], **rest).load(Request(labels=labels))
 

@@ -1,8 +1,9 @@
 """What every clusterer is."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn.base import ClusterMixin, DensityMixin
 from sklearn.utils.validation import validate_data
@@ -26,15 +27,15 @@ class Clusterer(ClusterMixin, Estimator):
 
     gives = "clusters"
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         check_options(self)
-        X = validate_data(self, X, dtype=np.float64, order="C")
-        if (wanted := getattr(self, "n_clusters", None) or 1) > len(X):
-            raise InputError(f"n_samples={len(X)} is too few for n_clusters={wanted}.")
-        if max(X.max(), -X.min()) > _LARGEST:
+        points = validate_data(self, X, dtype=np.float64, order="C")
+        if (wanted := getattr(self, "n_clusters", None) or 1) > len(points):
+            raise InputError(f"n_samples={len(points)} is too few for n_clusters={wanted}.")
+        if max(points.max(), -points.min()) > _LARGEST:
             raise InputError(f"values beyond {_LARGEST:g} are too large to square. Scale the data.")
-        self._check_distances(X)
-        self.labels_ = np.asarray(self._cluster(X), np.intp)
+        self._check_distances(points)
+        self.labels_ = np.asarray(self._cluster(points), np.intp)
         return self
 
     def _cluster(self, X: Matrix) -> Indices:

@@ -7,11 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix, in_use
+from patrec.clusterers._feature_tree import summarise
+from patrec.clusterers._linkage import cut_tree, ward_tree
+from patrec.clusterers._neighbours import nearest
 from patrec.clusterers.base import Clusterer, Count
-from patrec.clusterers.centroids import ward_tree
-from patrec.clusterers.feature_tree import summarise
-from patrec.clusterers.merges import cut_tree
-from patrec.clusterers.nearest import nearest
 from patrec.errors import InputError
 
 

@@ -9,11 +9,11 @@ from pydantic import Field, PositiveInt
 from scipy.sparse import csr_array
 
 from patrec.arrays import Array, Indices, Matrix, in_use
+from patrec.clusterers._bisection import bisect
+from patrec.clusterers._density_tree import connected, largest
+from patrec.clusterers._neighbours import EuclideanOrGiven, nearest
+from patrec.clusterers._relative_merging import merges
 from patrec.clusterers.base import NOISE, Clusterer, Count
-from patrec.clusterers.bisection import bisect
-from patrec.clusterers.density_tree import connected, largest
-from patrec.clusterers.nearest import EuclideanOrGiven, nearest
-from patrec.clusterers.relative_merging import merges
 
 
 @dataclass(eq=False, repr=False)

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._medoid_swaps import Medoids
 from patrec.clusterers.base import Clusterer, Count, Metric
-from patrec.clusterers.medoid_swaps import Medoids
 from patrec.distances import Power, distances
 from patrec.options import Seed
 

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._density_tree import FoundCount
+from patrec.clusterers._grid import Cells, Grid, Threshold, best_grid, cell_sizes
+from patrec.clusterers._subspaces import search
 from patrec.clusterers.base import Clusterer
-from patrec.clusterers.density_tree import FoundCount
-from patrec.clusterers.grid import Cells, Grid, Threshold, best_grid, cell_sizes
-from patrec.clusterers.subspaces import search
 from patrec.errors import InputError
 
 # The search tries every pair of columns.

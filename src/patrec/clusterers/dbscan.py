@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._density_tree import FoundCount, connected, largest
+from patrec.clusterers._neighbours import EuclideanOrGiven, pairs_within
+from patrec.clusterers._reachability import MinSamples, Reachability, default_min_samples
 from patrec.clusterers.base import NOISE, Clusterer
-from patrec.clusterers.density_tree import FoundCount, connected, largest
-from patrec.clusterers.nearest import EuclideanOrGiven, pairs_within
-from patrec.clusterers.reachability import MinSamples, Reachability, default_min_samples
 from patrec.distances import distances
 
 # Listing all the pairs of neighbours is quickest. The OPTICS ordering needs no such room.

@@ -9,11 +9,10 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._linkage import centroid_tree, cut_tree, linkage_of, ward_tree
+from patrec.clusterers._neighbours import refuse_too_many_pairs
+from patrec.clusterers._spanning_tree import spanning_tree
 from patrec.clusterers.base import Clusterer, Count, numbered
-from patrec.clusterers.centroids import centroid_tree, ward_tree
-from patrec.clusterers.merges import cut_tree, linkage_of
-from patrec.clusterers.pairwise import refuse_too_many_pairs
-from patrec.clusterers.spanning_tree import spanning_tree
 from patrec.distances import Power
 from patrec.errors import InputError
 

@@ -1,9 +1,10 @@
 """k-means under the Euclidean, city-block and Minkowski distances."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn import cluster
 from sklearn.base import TransformerMixin
@@ -37,13 +38,13 @@ class KMeans(TransformerMixin, Clusterer):
     ] = 1e-4
     random_state: Seed = None
 
-    def transform(self, X: Any) -> Matrix:
+    def transform(self, X: ArrayLike) -> Matrix:
         """The distance from each sample to each centre."""
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
-        return distances(X, self.cluster_centers_, self.metric, self.p)
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        return distances(points, self.cluster_centers_, self.metric, self.p)
 
-    def predict(self, X: Any) -> Indices:
+    def predict(self, X: ArrayLike) -> Indices:
         return np.asarray(self.transform(X)).argmin(axis=1)
 
     @property

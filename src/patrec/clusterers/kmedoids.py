@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._medoid_swaps import Medoids
+from patrec.clusterers._neighbours import all_distances, refuse_too_many_pairs
 from patrec.clusterers.base import Clusterer, Count, Metric
-from patrec.clusterers.medoid_swaps import Medoids
-from patrec.clusterers.pairwise import all_distances, refuse_too_many_pairs
 from patrec.distances import Power
 from patrec.options import Seed
 

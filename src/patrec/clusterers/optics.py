@@ -8,10 +8,10 @@ from pydantic import Field, PositiveFloat
 from sklearn.cluster import cluster_optics_xi
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._density_tree import FoundCount, largest
+from patrec.clusterers._neighbours import EuclideanOrGiven
+from patrec.clusterers._reachability import MinSamples, Reachability, default_min_samples
 from patrec.clusterers.base import NOISE, Clusterer
-from patrec.clusterers.density_tree import FoundCount, largest
-from patrec.clusterers.nearest import EuclideanOrGiven
-from patrec.clusterers.reachability import MinSamples, Reachability, default_min_samples
 
 
 @dataclass(eq=False, repr=False)

@@ -8,9 +8,8 @@ from pydantic import Field
 from scipy.cluster.vq import vq
 
 from patrec.arrays import Indices, Matrix
+from patrec.clusterers._linkage import cut_tree, ward_tree
 from patrec.clusterers.base import Clusterer
-from patrec.clusterers.centroids import ward_tree
-from patrec.clusterers.merges import cut_tree
 from patrec.errors import InputError
 from patrec.means import refine_means
 from patrec.options import Seed

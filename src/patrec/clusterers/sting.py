@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
-from patrec.clusterers.base import NOISE, Clusterer
-from patrec.clusterers.density_tree import FoundCount, connected, largest
-from patrec.clusterers.grid import (
+from patrec.clusterers._density_tree import FoundCount, connected, largest
+from patrec.clusterers._grid import (
     Cells,
     CellSize,
     Grid,
@@ -16,6 +15,7 @@ from patrec.clusterers.grid import (
     cell_sizes,
     grid_axes,
 )
+from patrec.clusterers.base import NOISE, Clusterer
 
 
 @dataclass

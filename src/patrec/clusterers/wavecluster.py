@@ -8,9 +8,8 @@ import pywt
 from pydantic import Field
 
 from patrec.arrays import Array, Indices, Matrix
-from patrec.clusterers.base import Clusterer
-from patrec.clusterers.density_tree import FoundCount
-from patrec.clusterers.grid import (
+from patrec.clusterers._density_tree import FoundCount
+from patrec.clusterers._grid import (
     Cells,
     CellSize,
     Grid,
@@ -19,6 +18,7 @@ from patrec.clusterers.grid import (
     cell_sizes,
     grid_axes,
 )
+from patrec.clusterers.base import Clusterer
 from patrec.errors import InputError
 from patrec.wavelets import Wavelet
 

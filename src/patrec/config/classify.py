@@ -9,7 +9,7 @@ from patrec.config.cells import Sweep
 from patrec.config.components import Scope, conditions, source
 from patrec.config.plan import Classification, Splitting
 from patrec.config.schema import Entry, Keys, Levels, SweepKeys
-from patrec.decisions.policy import Policy
+from patrec.decisions import Policy
 from patrec.errors import InputError
 from patrec.options import build, option_model, validated
 

@@ -8,9 +8,7 @@ from patrec.config.components import Scope
 from patrec.config.plan import Cell, Component, FeatureRow, Location
 from patrec.config.schema import ExperimentKeys
 from patrec.errors import InputError
-from patrec.imaging.correlation import check_template
-from patrec.imaging.grey import as_grey
-from patrec.imaging.search import MOST_PEAKS, Search
+from patrec.imaging import MOST_PEAKS, Search, as_grey, check_template
 from patrec.io.formats import read_image
 from patrec.options import Several
 

@@ -16,7 +16,7 @@ from pydantic import Field
 
 from patrec.arrays import Flags, Image
 from patrec.datasets.dataset import Request, Source
-from patrec.imaging.slit import waveforms
+from patrec.imaging import waveforms
 from patrec.samples import Images, Samples, Signals
 from patrec.seeds import generator
 from patrec.tags import Kind

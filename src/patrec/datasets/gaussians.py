@@ -1,9 +1,11 @@
 """Classes with known Gaussian densities, so that the best possible decision is known too."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat
 
 from patrec.arrays import Array, Indices, Matrix, Vector
@@ -77,7 +79,7 @@ class Gaussians(Source):
     def mixtures(self) -> list[Mixture]:
         return [self._mixture(name) for name in self.classes]
 
-    def posteriors(self, X: Any) -> Matrix:
+    def posteriors(self, X: ArrayLike) -> Matrix:
         """The true P(class | x), with a column for each of `classes`."""
         return true_posteriors(self.mixtures(), self.shares(), np.asarray(X, float))
 
@@ -101,7 +103,7 @@ class Gaussians(Source):
         order = generator(request.seed).permutation(self.samples)
         return Table(values.take(order, 0), np.repeat(self.classes, counts).take(order))
 
-    def _check_names(self, option: str, given: dict[str, Any]) -> None:
+    def _check_names(self, option: str, given: Iterable[str]) -> None:
         for name in given:
             if name not in self.classes:
                 advice = suggestion(name, self.classes)
@@ -131,7 +133,7 @@ class Gaussians(Source):
         return np.broadcast_to(given, (peaks, columns, columns))
 
 
-def _numbers(values: Any, owner: str) -> Array:
+def _numbers(values: object, owner: str) -> Array:
     try:
         array = np.array(values, float)
     except ValueError:

@@ -1,16 +1,22 @@
-"""Constraints on the classes' risks, met on the validation."""
+"""Constraints on the classes' risks, met on the validation samples by a Lagrange multiplier."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import asinh, exp, sinh
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from patrec.arrays import Vector
-from patrec.decisions.evidence import TooFewSamples, Validation
+from patrec.arrays import Indices, Matrix, Vector
+from patrec.decisions.evidence import TooFewSamples, Validation, position
 from patrec.decisions.guarantees import fewest_samples, mean_is_below
-from patrec.decisions.multiplier import STEP, Search
-from patrec.decisions.names import position
 from patrec.decisions.rule import Rule
 from patrec.errors import InputError
 from patrec.options import STRICT_KEYS
+
+# A strength is the multiplier's logarithm. This much outweighs the smallest posterior.
+_REACH = 256.0
+STEP = 1e-7
 
 
 class FalseAlarms(BaseModel):
@@ -47,7 +53,7 @@ class FalseAlarms(BaseModel):
 
 
 def with_equal_risks(rule: Rule, classes: list[str], validation: Validation) -> Rule:
-    """The least risk at which p₁r₁ = p₂r₂, as nearly as the validation allows."""
+    """The least risk at which p₁r₁ = p₂r₂, as nearly as the validation samples allow."""
     assert rule.losses is not None
     pair = np.flatnonzero(validation.priors)
     if len(pair) != 2:
@@ -71,3 +77,49 @@ def with_equal_risks(rule: Rule, classes: list[str], validation: Validation) -> 
         return gap.rule_at(start - 2 * STEP if before < -after else start + STEP)
     end = gap.first(lambda total: total < -zero)
     return gap.rule_at(0 if start <= 0 < end else (start + end) / 2)
+
+
+@dataclass
+class Search:
+    """Over held-out samples. The `target` class's own loss can only fall as the strength rises."""
+
+    rule: Rule
+    target: int
+    posteriors: Matrix
+    labels: Indices
+    # Shape (classes, actions): what each outcome adds to the constrained total.
+    costs: Matrix
+
+    def rule_at(self, strength: float) -> Rule:
+        assert self.rule.losses is not None
+        losses = self.rule.losses.copy()
+        losses[self.target] *= exp(strength)
+        return replace(self.rule, losses=losses)
+
+    def total(self, strength: float) -> float:
+        return self._sum(self.labels, self.rule_at(strength).choose(self.posteriors))
+
+    def first(self, holds: Callable[[float], bool]) -> float:
+        """The least strength from which on the total `holds`, by bisection.
+
+        A sample that is decided alike at both ends is settled, and is not looked at again.
+        """
+        posteriors, labels, settled = self.posteriors, self.labels, 0.0
+        ends = [-_REACH, _REACH]
+        chosen = [self.rule_at(end).choose(posteriors) for end in ends]
+        while ends[1] - ends[0] > STEP:
+            # Most samples turn near zero, so that is where halving pays first.
+            middle = sinh((asinh(ends[0]) + asinh(ends[1])) / 2)
+            found = self.rule_at(middle).choose(posteriors)
+            total = settled + self._sum(labels, found)
+            side = int(holds(total))
+            ends[side], chosen[side] = middle, found
+            (rows,) = (chosen[0] != chosen[1]).nonzero()
+            if 2 * len(rows) < len(labels):
+                posteriors, labels = posteriors.take(rows, axis=0), labels[rows]
+                chosen = [each[rows] for each in chosen]
+                settled = total - self._sum(labels, chosen[side])
+        return ends[1]
+
+    def _sum(self, labels: Indices, chosen: Indices) -> float:
+        return float(self.costs.take(labels * self.costs.shape[1] + chosen).sum())

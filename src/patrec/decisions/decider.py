@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from patrec.arrays import Array, Flags, Matrix, Vector
-from patrec.decisions.evidence import Evidence, Validation
-from patrec.decisions.names import UNKNOWN, position
+from patrec.decisions.evidence import UNKNOWN, Evidence, Validation, position
 from patrec.decisions.policy import Policy
 from patrec.decisions.rule import Rule
 from patrec.errors import InputError
@@ -22,7 +22,9 @@ class Decider:
     that the posteriors assume; without them, `fit` takes its labels' shares.
     """
 
-    def __init__(self, classes: Iterable[Any], trained_priors: Any = None, **options: Any) -> None:
+    def __init__(
+        self, classes: Iterable[object], trained_priors: ArrayLike | None = None, **options: Any
+    ) -> None:
         self.classes = np.asarray(list(classes))
         self._names = self.classes.astype(str).tolist()
         if options.get("loss") is not None and not isinstance(options["loss"], dict):
@@ -30,7 +32,9 @@ class Decider:
         self.policy: Policy = build(Policy, _plain(options), "Decider")
         others = self.policy.actions(self._names)[len(self._names) :]
         self.actions = np.array([*self.classes.tolist(), *others], object)
-        self._priors = None if trained_priors is None else self._checked([trained_priors])[0]
+        self._priors = (
+            None if trained_priors is None else self._checked(np.atleast_2d(trained_priors))[0]
+        )
         self._rule: Rule | None = None
         policy = self.policy
         lacks_priors = policy.priors and self._priors is None
@@ -38,7 +42,9 @@ class Decider:
             even = np.full(len(self._names), 1 / len(self._names))
             self._set(Validation(even, np.empty(0, int), np.empty((0, len(even))), np.empty(0)))
 
-    def fit(self, posteriors: Any, labels: Any, novelty: Any = None) -> Self:
+    def fit(
+        self, posteriors: ArrayLike, labels: ArrayLike, novelty: ArrayLike | None = None
+    ) -> Self:
         """Set the thresholds on samples that the classifier was not trained on."""
         evidence = self._evidence(posteriors, novelty)
         if np.shape(labels) != evidence.predicted.shape:
@@ -50,25 +56,27 @@ class Decider:
         self._set(Validation(counts / counts.sum(), codes, evidence.posteriors, evidence.novelty))
         return self
 
-    def predict(self, posteriors: Any, novelty: Any = None) -> Array:
+    def predict(self, posteriors: ArrayLike, novelty: ArrayLike | None = None) -> Array:
         """For each row a class, an extra action, `(reject)` or `(unknown)`."""
         return self.actions[self.rule.decide(self._evidence(posteriors, novelty))]
 
-    def posteriors(self, posteriors: Any) -> Matrix:
+    def posteriors(self, posteriors: ArrayLike) -> Matrix:
         """Under the `priors` in use."""
         return self.rule.posteriors(self._evidence(posteriors, 0))
 
-    def risks(self, posteriors: Any) -> Matrix:
+    def risks(self, posteriors: ArrayLike) -> Matrix:
         """The conditional risk of each of `actions`."""
         return self.posteriors(posteriors) @ self.policy.losses(self._names)
 
-    def plausible(self, posteriors: Any, novelty: Any = None) -> Flags:
+    def plausible(self, posteriors: ArrayLike, novelty: ArrayLike | None = None) -> Flags:
         """The set-valued answer: marks the classes that it is better to name than to reject."""
         if not self.policy.rejects:
             raise InputError("a set-valued answer needs `reject_cost` or `margins`.")
         return self.rule.plausible(self._evidence(posteriors, novelty))
 
-    def graded(self, posteriors: Any, novelty: Any = None) -> tuple[Vector, Array | None]:
+    def graded(
+        self, posteriors: ArrayLike, novelty: ArrayLike | None = None
+    ) -> tuple[Vector, Array | None]:
         """The continuous answer, and the grade if `grades` defines any."""
         if (grades := self.policy.grades) is None:
             raise InputError("a graded answer needs `grades`.")
@@ -85,14 +93,16 @@ class Decider:
         validation.priors = validation.priors if self._priors is None else self._priors
         self._rule = self.policy.rule(self._names, validation)
 
-    def _named(self, matrix: Any, extra_actions: Iterable[str]) -> dict[str, dict[str, float]]:
+    def _named(
+        self, matrix: ArrayLike, extra_actions: Iterable[str]
+    ) -> dict[str, dict[str, float]]:
         actions = [*self._names, *extra_actions]
         if np.shape(matrix) != (len(self._names), len(actions)):
             raise InputError(f"`loss` needs {len(self._names)} rows and {len(actions)} columns.")
         rows = np.asarray(matrix, float).tolist()
         return {name: dict(zip(actions, row)) for name, row in zip(self._names, rows)}
 
-    def _checked(self, shares: Any) -> Matrix:
+    def _checked(self, shares: ArrayLike) -> Matrix:
         shares = np.asarray(shares, float)
         if shares.shape[1:] != self.classes.shape:
             raise InputError(f"expected {len(self.classes)} columns, not shape {shares.shape}.")
@@ -101,7 +111,7 @@ class Decider:
             raise InputError("probabilities cannot be negative, and each row must add up to 1.")
         return shares
 
-    def _evidence(self, posteriors: Any, novelty: Any) -> Evidence:
+    def _evidence(self, posteriors: ArrayLike, novelty: ArrayLike | None) -> Evidence:
         posteriors = self._checked(posteriors)
         if novelty is None and self.policy.unknown:
             raise InputError("`unknown` needs `novelty`: a score that is high for strangers.")

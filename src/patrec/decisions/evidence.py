@@ -1,14 +1,16 @@
-"""What a trained classifier says about samples, before anything is decided."""
+"""What a trained classifier says about samples, and the answers that are not classes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.errors import InputError
+from patrec.errors import InputError, suggestion
 
 # In `predicted`, a sample with no usable object.
 UNUSABLE = -1
+UNKNOWN = "(unknown)"
+REJECT = "(reject)"
 
 
 class TooFewSamples(InputError):
@@ -46,3 +48,10 @@ class Validation:
         if self.groups is None:
             return rows
         return rows[np.unique(self.groups[rows], return_index=True)[1]]
+
+
+def position(name: str, classes: list[str], option: str) -> int:
+    if name not in classes:
+        advice = suggestion(name, classes)
+        raise InputError(f"`{option}` names '{name}', but there is no such class. {advice}")
+    return classes.index(name)

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeFloat, model_validator
 
 from patrec.arrays import Indices, Matrix, Vector
+from patrec.decisions.evidence import position
 from patrec.decisions.least_risk import least_risk
-from patrec.decisions.names import position
 from patrec.errors import InputError
 from patrec.options import STRICT_KEYS
 

@@ -39,7 +39,7 @@ def fewest_samples(possible: Vector, cap: float, confidence: float | None) -> in
 def novelty_limit(validation: Validation, share: float) -> float:
     """The novelty that a new sample of a known class exceeds with probability at most `share`.
 
-    It is as likely to take any rank among the n rehearsed ones, hence n + 1 (a conformal quantile).
+    It is as likely to take any rank among the n held-out ones, hence n + 1 (a conformal quantile).
     """
     novelty = validation.novelty[validation.independent(np.arange(len(validation.novelty)))]
     rank = ceil((len(novelty) + 1) * (1 - share) - _ROUNDING)

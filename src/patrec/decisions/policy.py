@@ -8,10 +8,9 @@ from pydantic import Field, NonNegativeFloat
 
 from patrec.arrays import Matrix, Vector
 from patrec.decisions.constraints import FalseAlarms, with_equal_risks
-from patrec.decisions.evidence import Validation
+from patrec.decisions.evidence import REJECT, UNKNOWN, Validation, position
 from patrec.decisions.grades import Grades
 from patrec.decisions.guarantees import novelty_limit
-from patrec.decisions.names import REJECT, UNKNOWN, position
 from patrec.decisions.priors import SLACK, check_priors, prior_ratios
 from patrec.decisions.recalibration import recalibration
 from patrec.decisions.rule import Rule
@@ -112,7 +111,7 @@ class Policy:
         return table
 
     def rule(self, classes: list[str], validation: Validation) -> Rule:
-        """Raises `TooFewSamples` if the validation cannot set a threshold."""
+        """Raises `TooFewSamples` if the validation samples cannot set a threshold."""
         check_priors(self.priors, classes, validation.priors)
         losses = self.losses(classes)
         # Actions that name no class come first, so that a tie is not passed off as an answer.

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from patrec.arrays import Vector
-from patrec.decisions.names import position
+from patrec.decisions.evidence import position
 from patrec.errors import InputError
 
 Priors = dict[str, float] | Literal["equal"] | None

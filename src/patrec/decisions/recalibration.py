@@ -1,4 +1,4 @@
-"""Mending posteriors that the validation shows to be wrong, before risks are computed from them.
+"""Mending posteriors that validation shows to be wrong, before risks are computed from them.
 
 A Gaussian model of non-Gaussian data is overconfident, and a distance knows nothing of priors.
 """

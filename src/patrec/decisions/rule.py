@@ -85,7 +85,7 @@ class Rule:
     def improved(
         self, change: Recalibration | None, losses: Matrix, validation: Validation
     ) -> Self:
-        """With the change, if it lowers the validation's risk by more than one standard error."""
+        """With the change, if it lowers the validation risk by more than one standard error."""
         if change is None:
             return self
         rows = validation.independent(np.arange(len(validation.labels)))

@@ -1,5 +1,19 @@
 """Splits, scores, and how far the scores can be trusted."""
 
+from patrec.evaluation.agreement import agreement, class_numbers
+from patrec.evaluation.compactness import Spread, gap_statistic, silhouettes
+from patrec.evaluation.intervals import clopper_pearson, effective_count, paired_p_value
+from patrec.evaluation.leaks import Links, consensus, separation
+from patrec.evaluation.retrieval import (
+    NOBODY,
+    SHOWN,
+    bullseyes,
+    depth,
+    precisions,
+    rankings,
+    rerank,
+)
+from patrec.evaluation.selection import select
 from patrec.evaluation.splits import (
     Split,
     first_groups,
@@ -8,4 +22,9 @@ from patrec.evaluation.splits import (
     stratified_folds,
 )
 
-__all__ = ["Split", "first_groups", "groups_per_class", "per_class_split", "stratified_folds"]
+__all__ = [
+    "NOBODY", "SHOWN", "Links", "Split", "Spread", "agreement", "bullseyes", "class_numbers",
+    "clopper_pearson", "consensus", "depth", "effective_count", "first_groups", "gap_statistic",
+    "groups_per_class", "paired_p_value", "per_class_split", "precisions", "rankings", "rerank",
+    "select", "separation", "silhouettes", "stratified_folds",
+]  # fmt: skip

@@ -7,7 +7,7 @@ import numpy as np
 
 from patrec.arrays import Matrix
 from patrec.features.base import ImageDescriptor
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes
 
 _SIDE = 16
 

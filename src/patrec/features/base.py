@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 
 from patrec.arrays import Array, Flags, Matrix, Vector
 from patrec.errors import InputError, listing
-from patrec.imaging.shapes import Segment, Shapes
+from patrec.imaging import Segment, Shapes
 from patrec.options import check_options
 from patrec.samples import TYPES, Samples
 from patrec.tags import Gives, Tagged, Takes

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Array, Flags, Matrix
-from patrec.features.codes import END, OutlineCode
-from patrec.features.strings import LONGEST, cyclic_distances
-from patrec.imaging.polygons import polygon
+from patrec.features._codes import END, OutlineCode
+from patrec.features._polygons import polygon
+from patrec.features._strings import LONGEST, cyclic_distances
 
 # In pixels. Below it, the polygon would follow the steps of the pixel grid.
 _FINEST = 1.5

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Array, Flags, Matrix
-from patrec.features.codes import END, OutlineCode
-from patrec.imaging.chains import write_shape_numbers
+from patrec.features._chains import write_shape_numbers
+from patrec.features._codes import END, OutlineCode
 
 # The basic rectangle is drawn on a square of this side, and the grids are laid over that.
 _CANVAS = 72

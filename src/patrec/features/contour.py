@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from patrec.arrays import Array, Flags, Matrix
+from patrec.features._outline_context import FEATURES, mirroring, outline_context
+from patrec.features._records import flattened, in_order, records
+from patrec.features._silhouette import silhouettes
+from patrec.features._warping import POINTS, warped_distances
 from patrec.features.base import InvariantDescriptor, Matcher
-from patrec.features.outline_context import FEATURES, mirroring, outline_context
-from patrec.features.records import flattened, in_order, records
-from patrec.imaging.boundary import as_masks
-from patrec.imaging.shapes import Shapes
-from patrec.imaging.silhouette import silhouettes
-from patrec.imaging.warping import POINTS, warped_distances
+from patrec.imaging import Shapes, as_masks
 
 # Noise of this share of the contrast leaves nothing of an outline's fine detail.
 _FRAYING = 0.6

@@ -6,15 +6,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from patrec.arrays import Flags, Indices, Matrix, Vector
-from patrec.compiled import kernel
+from patrec.arrays import Flags, Matrix
 from patrec.errors import InputError
+from patrec.features._warping import least_costs
 from patrec.features.base import Matcher
 from patrec.samples import bridged, lengths
 
 MOST_CELLS = 100_000_000
-# One pair's recurrence cannot be vectorised, so this many pairs advance in step.
-_LANES = 64
 
 
 @dataclass(eq=False, repr=False)
@@ -59,45 +57,5 @@ class DTW(Matcher):
         pairs = np.stack([first, second, n, m, reach], axis=1)[np.lexsort((m, n))]
         found = np.zeros(needed.shape, np.float32)
         A, B = (np.require(each, float, ["C", "W"]) for each in (A, B))
-        found[pairs[:, 0], pairs[:, 1]] = np.sqrt(_least_costs(A, B, pairs))
+        found[pairs[:, 0], pairs[:, 1]] = np.sqrt(least_costs(A, B, pairs))
         return found
-
-
-@kernel
-def _least_costs(A: Matrix, B: Matrix, pairs: Indices) -> Vector:
-    """Each row of `pairs` holds a row of A, a row of B, their lengths and the band's reach."""
-    costs = np.empty(len(pairs), np.float32)
-    a, b = np.zeros((A.shape[1], _LANES), np.float32), np.zeros((B.shape[1], _LANES), np.float32)
-    row, reach = np.empty_like(b), np.zeros(_LANES, np.float32)
-    corner, left = np.empty_like(reach), np.empty_like(reach)
-    for start in range(0, len(pairs), _LANES):
-        batch = pairs[start : start + _LANES]
-        rows = columns = widest = 0
-        for lane in range(len(batch)):
-            first, second, n, m, reach[lane] = batch[lane]
-            # Without their common offset, single precision is enough.
-            for i in range(n):
-                a[i, lane] = A[first, i] - A[first, 0]
-            for j in range(m):
-                b[j, lane] = B[second, j] - A[first, 0]
-            rows, columns, widest = max(rows, n), max(columns, m), max(widest, batch[lane, 4])
-        row[:] = np.inf
-        for i in range(rows):
-            low = min(max(i - widest, 0), columns)
-            for lane in range(_LANES):
-                left[lane] = np.inf
-                corner[lane] = row[low - 1, lane] if low else np.inf if i else 0
-            for j in range(low, min(i + widest + 1, columns)):
-                offset = np.float32(abs(i - j))
-                # A loop of known length would be unrolled, and then not vectorised.
-                for lane in range(len(batch)):
-                    up, gap = row[j, lane], a[i, lane] - b[j, lane]
-                    best = min(min(corner[lane], up), left[lane])
-                    best = best if offset <= reach[lane] else np.float32(np.inf)
-                    corner[lane] = up
-                    row[j, lane] = left[lane] = best + gap * gap
-            if i + 1 >= batch[0, 2]:
-                for lane in range(len(batch)):
-                    if batch[lane, 2] == i + 1:
-                        costs[start + lane] = row[batch[lane, 3] - 1, lane]
-    return costs

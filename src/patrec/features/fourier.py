@@ -7,10 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Matrix
+from patrec.features._radial import invariants
 from patrec.features.base import InvariantDescriptor
-from patrec.features.radial import invariants
-from patrec.imaging.boundary import as_masks, outlines
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, as_masks, outlines
 
 
 @dataclass(eq=False, repr=False)

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Array, Matrix
+from patrec.features._radial import invariants
 from patrec.features.base import Invariances, InvariantDescriptor
-from patrec.features.radial import invariants
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes
 
 _TINY = 1e-30
 

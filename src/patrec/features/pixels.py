@@ -9,8 +9,7 @@ from pydantic import Field
 
 from patrec.arrays import Matrix
 from patrec.features.base import ImageDescriptor
-from patrec.imaging.resampling import square_images
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, square_images
 
 
 @dataclass(eq=False, repr=False)

@@ -7,13 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
+from patrec.features._alignment import distinct_fits, fit_poses, starting_poses
+from patrec.features._records import flattened, in_order, records
+from patrec.features._squares import COARSE, FINE, apart_from_noise, frame_of, squares_of
+from patrec.features._turns import HARMONICS, RINGS, best_turns, ring_spectrum
 from patrec.features.base import InvariantDescriptor, Matcher
-from patrec.features.records import flattened, in_order, records
-from patrec.imaging.alignment import fit_poses
-from patrec.imaging.shapes import Shapes
-from patrec.imaging.squares import COARSE, FINE, apart_from_noise, frame_of, squares_of
-from patrec.imaging.starts import distinct_fits, starting_poses
-from patrec.imaging.turns import HARMONICS, RINGS, best_turns, ring_spectrum
+from patrec.imaging import Shapes
 
 # The correlation that a pair needs to go on: over the turns alone, and after the coarse fit.
 _WORTH_FITTING, _WORTH_REFINING = 0.9, 0.92

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from patrec.arrays import Matrix
 from patrec.features.base import ImageDescriptor
-from patrec.imaging.shapes import Shapes
-from patrec.imaging.slit import on_grid_lines, waveforms
+from patrec.imaging import Shapes, on_grid_lines, waveforms
 
 
 @dataclass(eq=False, repr=False)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 import cv2
 import numpy as np
@@ -12,13 +12,12 @@ from scipy.optimize import linear_sum_assignment
 
 from patrec.arrays import Array, Flags, Image, Matrix
 from patrec.features.base import ImageDescriptor, Matcher
-from patrec.imaging.boundary import as_masks
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, as_masks
 
 MOST_NODES = 64
 
 # A node is the sorted tuple of its children, so equal trees are equal tuples.
-Tree = tuple[Any, ...]
+Tree = tuple["Tree", ...]
 
 
 @dataclass(eq=False, repr=False)

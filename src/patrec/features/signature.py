@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from patrec.arrays import Array, Matrix
-from patrec.compiled import kernel
+from patrec.arrays import Matrix
+from patrec.features._polygons import furthest_crossings
 from patrec.features.base import InvariantDescriptor
-from patrec.imaging.boundary import as_masks, outlines
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, as_masks, outlines
 
 # Rays are cast this finely at least, so that the start can follow a small turn.
 _RAYS = 256
@@ -36,7 +35,7 @@ class Signature(InvariantDescriptor):
         points = outlines(as_masks(shapes.fill), _OUTLINE_POINTS) - centres[:, None]
         step = -(-_RAYS // self.angles)
         # Angles run anticlockwise from the top, so a swap of left and right only reverses them.
-        radii = _furthest(points, np.angle(-1j * points), step * self.angles)
+        radii = furthest_crossings(points, np.angle(-1j * points), step * self.angles)
         relative = radii / radii.mean(axis=1, keepdims=True)
         if self.form == "moments":
             powers = np.cumprod(np.broadcast_to(relative - 1, (5, *radii.shape)), axis=0)
@@ -61,29 +60,3 @@ class Signature(InvariantDescriptor):
             lean = (broad.view(complex) * waves[start[:, 0]].conj()).imag @ _BROAD_HARMONICS**-2.0
             way[lean > 0] = -1
         return np.take_along_axis(radii, (start + way * np.arange(0, rays, step)) % rays, axis=1)
-
-
-@kernel
-def _furthest(points: Array, bearings: Matrix, rays: int) -> Matrix:
-    """For each closed polygon and ray, the furthest crossing, or 0 where the ray misses it."""
-    radii = np.zeros((len(points), rays))
-    directions = np.empty(rays, np.complex128)
-    for ray in range(rays):
-        directions[ray] = complex(-np.sin(2 * np.pi * ray / rays), np.cos(2 * np.pi * ray / rays))
-    for n in range(len(points)):
-        if np.isnan(bearings[n, 0]):
-            continue
-        for i in range(points.shape[1]):
-            a, b = points[n, i - 1], points[n, i]
-            one, other = (
-                bearings[n, i - 1] * rays / (2 * np.pi),
-                bearings[n, i] * rays / (2 * np.pi),
-            )
-            low, high = min(one, other), max(one, other)
-            if high - low > rays / 2:
-                low, high = high - rays, low
-            for ray in range(int(np.ceil(low)), int(np.floor(high)) + 1):
-                across = (directions[ray].conjugate() * (b - a)).imag
-                if abs(across) > 1e-9:
-                    radii[n, ray] = max(radii[n, ray], (a.conjugate() * b).imag / across)
-    return radii

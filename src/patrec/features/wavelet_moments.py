@@ -9,10 +9,9 @@ import pywt
 from pydantic import AfterValidator, Field
 
 from patrec.arrays import Matrix, Vector
+from patrec.features._radial import invariants, radial_moments
 from patrec.features.base import InvariantDescriptor
-from patrec.features.radial import invariants, radial_moments
-from patrec.imaging.resampling import ring_radii
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, ring_radii
 
 
 def _real_wavelet(name: str) -> str:

@@ -9,10 +9,9 @@ from pydantic import Field
 from scipy.special import eval_jacobi
 
 from patrec.arrays import Array, Matrix
+from patrec.features._radial import invariants, radial_moments
 from patrec.features.base import InvariantDescriptor
-from patrec.features.radial import invariants, radial_moments
-from patrec.imaging.resampling import ring_radii
-from patrec.imaging.shapes import Shapes
+from patrec.imaging import Shapes, ring_radii
 
 
 @dataclass(eq=False, repr=False)

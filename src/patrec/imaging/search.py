@@ -14,7 +14,7 @@ import numpy as np
 
 from patrec.arrays import Image, Matrix
 from patrec.errors import InputError
-from patrec.imaging.correlation import levelled, normalised_correlation, plain_correlation
+from patrec.imaging._correlation import levelled, normalised_correlation, plain_correlation
 from patrec.imaging.grey import as_float
 from patrec.tags import Tagged
 

@@ -7,17 +7,17 @@ import cv2
 import numpy as np
 
 from patrec.arrays import Flags, Image
-from patrec.imaging.grey import as_float, reduced, rim
-from patrec.imaging.levels import (
+from patrec.imaging._levels import (
     histogram,
     levelled_to,
     noise_levels,
     sharpest_level,
     side_means,
     two_levels,
+    without_specks,
 )
-from patrec.imaging.lighting import evenly_lit
-from patrec.imaging.specks import without_specks
+from patrec.imaging._lighting import evenly_lit
+from patrec.imaging.grey import as_float, reduced, rim
 
 # Smoothing aims to leave noise of this share of the contrast.
 _RESIDUAL_NOISE = 0.13

@@ -10,8 +10,8 @@ import numpy as np
 
 from patrec.arrays import Array, Flags, Image, ImageList, Matrix, Vector
 from patrec.errors import InputError
+from patrec.imaging._pose import central_moments, poses
 from patrec.imaging.grey import as_float, as_grey, reduced
-from patrec.imaging.pose import central_moments, poses
 from patrec.imaging.segmentation import Found, find_object, plain_threshold
 
 Segment = Literal["auto", "threshold", "none"]

@@ -15,7 +15,7 @@ from patrec.arrays import Image
 from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
-from patrec.imaging.grey import on_canvas
+from patrec.imaging import on_canvas
 from patrec.io.formats import is_picture, read_image
 from patrec.io.naming import VIEWS, are_specimens, extract
 from patrec.samples import Images, LazyImages, Note

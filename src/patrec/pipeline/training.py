@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import has_fit_parameter
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
@@ -50,7 +50,7 @@ class Fitted:
 
     preparation: Preparation
     # One of patrec's classifiers, or another library's.
-    estimator: Any
+    estimator: BaseEstimator
     classes: int
     # The rows of the training set that held a usable object.
     used: Indices
@@ -80,7 +80,7 @@ class Fitted:
 
 @dataclass
 class Trainer:
-    estimator: Any
+    estimator: BaseEstimator
     options: ClassifierOptions
     seed: int = 0
 
@@ -121,7 +121,7 @@ class Trainer:
         estimator = clone(self.estimator).set_params(**own) if own else self.estimator
         return Trainer(estimator, replace(self.options, **general), self.seed)
 
-    def _fit(self, data: TrainingSet) -> tuple[Preparation, Any, Matrix]:
+    def _fit(self, data: TrainingSet) -> tuple[Preparation, BaseEstimator, Matrix]:
         preparation = Preparation.fit(data.blocks, data.labels, self.options)
         X = preparation.apply(data.blocks)
         estimator = configured(self.estimator, self.seed, preparation.gives_distances)
@@ -162,7 +162,7 @@ class Trainer:
         return float(np.mean(scores.argmax(axis=1) == data.labels[rows])) if len(rows) else -1.0
 
 
-def configured(estimator: Any, seed: int, on_distances: bool) -> Any:
+def configured(estimator: BaseEstimator, seed: int, on_distances: bool) -> BaseEstimator:
     """A fresh copy, seeded unless it has a seed of its own."""
     fresh = clone(estimator)
     if getattr(fresh, "random_state", 0) is None:
@@ -179,7 +179,7 @@ def _nothing_held_out(data: TrainingSet) -> tuple[Indices, Matrix]:
     return np.empty(0, int), np.empty((0, data.classes))
 
 
-def _scores(estimator: Any, X: Matrix, classes: int) -> tuple[Indices, Matrix]:
+def _scores(estimator: BaseEstimator, X: Matrix, classes: int) -> tuple[Indices, Matrix]:
     """Predictions, and a score for every class: −∞ for one that training lacked."""
     known = estimator.classes_
     if isinstance(estimator, Classifier):
@@ -193,7 +193,7 @@ def _scores(estimator: Any, X: Matrix, classes: int) -> tuple[Indices, Matrix]:
     return predicted, scores
 
 
-def _foreign_scores(estimator: Any, X: Matrix, predicted: Indices) -> Matrix:
+def _foreign_scores(estimator: BaseEstimator, X: Matrix, predicted: Indices) -> Matrix:
     if hasattr(estimator, "predict_proba"):
         return np.log(np.maximum(estimator.predict_proba(X), 1e-30))
     if not hasattr(estimator, "decision_function"):

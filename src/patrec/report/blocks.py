@@ -5,9 +5,12 @@ experiment's scores from `scores.score_table`.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 from patrec.arrays import Array
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass
@@ -52,7 +55,7 @@ class Chart:
     name: str
     title: str
     caption: str
-    figure: Any
+    figure: "Figure"
 
 
 @dataclass

@@ -1,24 +1,23 @@
-"""Figures of what a clusterer builds on its way. Each takes portraits by the methods' names."""
-
-from typing import Any
+"""Figures of what a clusterer builds on its way. Each takes diagnostics by the methods' names."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from patrec.arrays import Array, Names
 from patrec.report.blocks import Chart
 from patrec.report.style import GREY, class_colour, class_marker, new_figure, shortened
 
-Portraits = dict[str, dict[str, Array]]
+Diagnostics = dict[str, dict[str, Array]]
 
 
-def dendrograms(portraits: Portraits, samples: Names) -> Chart:
-    figure, panels = new_figure(9.5, 2.6 * len(portraits), rows=len(portraits))
-    for plot, (name, portrait) in zip(panels, portraits.items()):
-        order = _draw_tree(plot, portrait["tree"], portrait["leaf_clusters"].tolist())
+def dendrograms(diagnostics: Diagnostics, samples: Names) -> Chart:
+    figure, panels = new_figure(9.5, 2.6 * len(diagnostics), rows=len(diagnostics))
+    for plot, (name, own) in zip(panels, diagnostics.items()):
+        order = _draw_tree(plot, own["tree"], own["leaf_clusters"].tolist())
         names = [
             shortened(samples[sample], 14) if size == 1 else f"({size})"
-            for size, sample in zip(portrait["leaf_sizes"][order], portrait["leaf_samples"][order])
+            for size, sample in zip(own["leaf_sizes"][order], own["leaf_samples"][order])
         ]
         plot.set_xticks(range(len(order)), names, rotation=90, fontsize=7.5)
         plot.set(title=shortened(name, 70), ylabel="height")
@@ -29,7 +28,7 @@ def dendrograms(portraits: Portraits, samples: Names) -> Chart:
     return Chart("dendrogram", "Dendrogram", caption, figure)
 
 
-def _draw_tree(plot: Any, tree: Array, clusters: list[int]) -> list[int]:
+def _draw_tree(plot: Axes, tree: Array, clusters: list[int]) -> list[int]:
     """Returns the leaves from left to right."""
     pairs, leaves = tree[:, :2].astype(int), [[leaf] for leaf in range(len(clusters))]
     for left, right in pairs:
@@ -49,10 +48,10 @@ def _draw_tree(plot: Any, tree: Array, clusters: list[int]) -> list[int]:
     return leaves[-1]
 
 
-def reachability(portraits: Portraits) -> Chart:
-    figure, panels = new_figure(9.5, 2.3 * len(portraits), rows=len(portraits))
-    for plot, (name, portrait) in zip(panels, portraits.items()):
-        reach, starts, clusters = (portrait[f"reach{key}"] for key in ("", "_starts", "_clusters"))
+def reachability(diagnostics: Diagnostics) -> Chart:
+    figure, panels = new_figure(9.5, 2.3 * len(diagnostics), rows=len(diagnostics))
+    for plot, (name, own) in zip(panels, diagnostics.items()):
+        reach, starts, clusters = (own[f"reach{key}"] for key in ("", "_starts", "_clusters"))
         top = 1.1 * reach[np.isfinite(reach)].max(initial=0) or 1
         for cluster in np.unique(clusters):
             heights = np.where(clusters == cluster, np.minimum(reach, top), 0)
@@ -64,18 +63,18 @@ def reachability(portraits: Portraits) -> Chart:
     return Chart("reachability", "Reachability", caption, figure)
 
 
-def u_matrices(portraits: Portraits) -> Chart:
-    columns = min(len(portraits), 2)
-    rows = -(-len(portraits) // columns)
+def u_matrices(diagnostics: Diagnostics) -> Chart:
+    columns = min(len(diagnostics), 2)
+    rows = -(-len(diagnostics) // columns)
     figure, panels = new_figure(4.7 * columns, 3.7 * rows, columns, rows)
-    for plot, (name, portrait) in zip(panels, portraits.items()):
-        places, hits, clusters = (portrait[f"node_{k}"] for k in ("positions", "hits", "clusters"))
+    for plot, (name, own) in zip(panels, diagnostics.items()):
+        places, hits, clusters = (own[f"node_{k}"] for k in ("positions", "hits", "clusters"))
         sides = 6 if (places % 1).any() else 4
         turns = np.pi * (2 * np.arange(sides) + 1) / sides
         corners = np.column_stack([np.cos(turns), np.sin(turns)]) / 2 / np.cos(np.pi / sides)
         tiles = PolyCollection(
             list(places[:, None] + corners),
-            array=portrait["u_matrix"],
+            array=own["u_matrix"],
             cmap="Greys",
             ec=GREY,
             lw=0.3,
@@ -83,9 +82,9 @@ def u_matrices(portraits: Portraits) -> Chart:
         plot.add_collection(tiles)
         areas = 7000 / len(hits) * (0.12 + 0.88 * hits / hits.max())
         for cluster in np.unique(clusters[clusters >= 0]):
-            own = clusters == cluster
+            members = clusters == cluster
             style = {"c": class_colour(cluster), "marker": class_marker(cluster)}
-            plot.scatter(*places[own].T, s=areas[own], ec="white", lw=0.6, **style)
+            plot.scatter(*places[members].T, s=areas[members], ec="white", lw=0.6, **style)
         plot.set(title=shortened(name, 45), aspect="equal")
         figure.colorbar(tiles, ax=plot, shrink=0.7, label="distance to neighbouring nodes")
     for plot in panels:
@@ -97,10 +96,10 @@ def u_matrices(portraits: Portraits) -> Chart:
     return Chart("u_matrix", "U-matrix", caption, figure)
 
 
-def memberships(portraits: Portraits) -> Chart:
-    figure, panels = new_figure(9.5, 0.4 + 1.4 * len(portraits), rows=len(portraits))
-    for plot, (name, portrait) in zip(panels, portraits.items()):
-        tops = portrait["memberships"].cumsum(axis=1)
+def memberships(diagnostics: Diagnostics) -> Chart:
+    figure, panels = new_figure(9.5, 0.4 + 1.4 * len(diagnostics), rows=len(diagnostics))
+    for plot, (name, own) in zip(panels, diagnostics.items()):
+        tops = own["memberships"].cumsum(axis=1)
         edges = np.linspace(0, 100, len(tops) + 1)
         for cluster in reversed(range(tops.shape[1])):
             style = {"color": class_colour(cluster), "rasterized": tops.size > 3000}

@@ -1,9 +1,10 @@
 """Figures of clusters: the points, their classes, and the choice of their number."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from patrec.arrays import Indices, Matrix
@@ -89,7 +90,7 @@ def all_points(shown: list[Panel]) -> Chart:
     return Chart("methods", "What each method found", caption, figure)
 
 
-def _scatter(plot: Any, panel: Panel, size: float) -> dict[int, Any]:
+def _scatter(plot: Axes, panel: Panel, size: float) -> dict[int, Line2D]:
     lines, many = {}, len(panel.points) > 300
     # Clusters that look alike are drawn together, or thousands of them would take minutes.
     looks = np.where(panel.labels < 0, -1, panel.labels % (len(PALETTE) * len(MARKERS)))

@@ -5,9 +5,8 @@ import numpy as np
 from patrec.report.blocks import Chart
 from patrec.report.grid import shaded_grid
 from patrec.report.noise import noise_chart
-from patrec.report.results import Results
+from patrec.report.results import Results, best_methods, cut_remark, varied
 from patrec.report.scores import number
-from patrec.report.shortlist import best_methods, cut_remark, varied
 from patrec.report.style import (
     method_colour,
     new_figure,

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from matplotlib.axes import Axes
+
 from patrec.arrays import Matrix, Vector
-from patrec.decisions.curves import Curve
+from patrec.decisions import Curve
 from patrec.report.blocks import Chart, Entry, Table
 from patrec.report.scores import condition, entry
 from patrec.report.style import GREY, INK, PALETTE, new_figure, percent_axis
@@ -29,7 +31,7 @@ def decision_chart(
     return Chart("decisions", "How far the posteriors can be trusted", " ".join(sentences), figure)
 
 
-def _risk_against_coverage(axes: Any, curve: Curve, optimum: Curve | None) -> None:
+def _risk_against_coverage(axes: Axes, curve: Curve, optimum: Curve | None) -> None:
     # With few distinct posteriors the curve is a few points, or one.
     marker = "o" if len(curve["risk"]) < 10 else None
     axes.plot(curve["coverage"], curve["risk"], marker=marker, clip_on=False, zorder=3)
@@ -41,7 +43,7 @@ def _risk_against_coverage(axes: Any, curve: Curve, optimum: Curve | None) -> No
     percent_axis(axes.xaxis)
 
 
-def _against_cost(axes: Any, curve: Curve, optimum: Curve | None, cost: float | None) -> None:
+def _against_cost(axes: Axes, curve: Curve, optimum: Curve | None, cost: float | None) -> None:
     for share, colour, width in (("rejected", PALETTE[1], 3), ("error", PALETTE[0], 1.5)):
         axes.plot(curve["cost"], curve[share], color=colour, lw=width, label=share)
         if optimum:
@@ -55,7 +57,7 @@ def _against_cost(axes: Any, curve: Curve, optimum: Curve | None, cost: float | 
     percent_axis(axes.yaxis)
 
 
-def _reliability(axes: Any, curve: Curve) -> None:
+def _reliability(axes: Axes, curve: Curve) -> None:
     points = curve["confidence"], curve["accuracy"]
     low = max(min(0.5, *map(min, points)) - 0.03, 0)
     axes.plot([low, 1], [low, 1], color=GREY, lw=0.8)

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from patrec.arrays import Image
-from patrec.imaging.grey import as_float, resized
-from patrec.imaging.search import Match
+from patrec.arrays import Array, Image
+from patrec.imaging import Match, as_float, resized
 from patrec.report.blocks import Chart, Number, Table
 from patrec.report.scores import entry
 from patrec.report.style import INK, PALETTE, new_figure, shortened
@@ -70,7 +69,7 @@ def _highest(scores: Image) -> Image:
     return scores
 
 
-def _window(match: Match, shape: tuple[int, ...]) -> Any:
+def _window(match: Match, shape: tuple[int, ...]) -> Array:
     """The corners of the template where it matched, as column + j · row."""
     corners = np.array([1, 1, -1, -1, 1]) * shape[1] + 1j * np.array([1, -1, -1, 1, 1]) * shape[0]
     turn = match.scale * np.exp(-1j * np.radians(match.angle))

@@ -3,8 +3,7 @@
 import numpy as np
 
 from patrec.report.blocks import Chart
-from patrec.report.results import Result, Results
-from patrec.report.shortlist import best_methods, cut_remark
+from patrec.report.results import Result, Results, best_methods, cut_remark
 from patrec.report.style import (
     GREY,
     legend_below,

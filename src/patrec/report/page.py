@@ -60,8 +60,7 @@ def render_page(chapters: list[Chapter], provenance: Provenance) -> str:
 
 def _html(block: Block, figures: Path) -> str:
     # Only now, since the job that joins the sections draws nothing.
-    from patrec.report.svg import svg
-    from patrec.report.thumbnails import thumbnail
+    from patrec.report.media import svg, thumbnail
 
     def saved(name: str, media_type: str, text: str) -> dict[str, Any]:
         figures.mkdir(parents=True, exist_ok=True)

@@ -1,14 +1,14 @@
 """Decision regions over two measurements."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
-from matplotlib.colors import to_rgb
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.evaluation.splits import Split
+from patrec.evaluation import Split
 from patrec.report.blocks import Chart
 from patrec.report.samples import MOST_NAMED, Points
 from patrec.report.style import INK, class_colour, class_style, legend_below, panel_grid, shortened
@@ -55,7 +55,7 @@ def decision_regions(
     for axes, regions in zip(panels, maps):
         for action in np.unique(regions.decided):
             if action < classes:
-                colour: Any = 0.78 + 0.22 * np.array(to_rgb(class_colour(action)))
+                colour = to_hex(tuple(0.78 + 0.22 * np.array(to_rgb(class_colour(action)))))
             else:
                 colour = _GREYS[(action - classes) % len(_GREYS)]
                 legend[actions[action]] = {"marker": "s", "ms": 9, "color": colour, "ls": ""}
@@ -84,7 +84,7 @@ def decision_regions(
     return Chart("regions", "Decision regions", caption, figure)
 
 
-def _fill(axes: Any, regions: Regions, action: int, colour: Any) -> None:
+def _fill(axes: Axes, regions: Regions, action: int, colour: str) -> None:
     # A slight blur lets the outline pass between the grid's points instead of along its steps.
     inside = cv2.GaussianBlur((regions.decided == action).astype(np.float32), (0, 0), 0.8)
     if inside.max() > 0.5:

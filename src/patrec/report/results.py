@@ -1,7 +1,10 @@
 """A classification's scores, regrouped with one record for each features row and method."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -92,3 +95,24 @@ class Results:
 
     def name(self, row: Result) -> str:
         return row.method if self.features == ["raw"] else f"{row.method} on {row.features}"
+
+
+def varied(ranked: list[Result], most: int) -> list[Result]:
+    """The best rows of each method in turn, so that one sweep does not crowd out the rest."""
+    turns: dict[str, Iterator[int]] = defaultdict(count)
+    kept = sorted(ranked, key=lambda row: next(turns[row.method.partition("(")[0]]))[:most]
+    return [row for row in ranked if row in kept]
+
+
+def best_methods(results: Results, features: list[str], most: int) -> list[str]:
+    best: dict[str, Result] = {}
+    for row in results.ranked:
+        if row.features in features:
+            best.setdefault(row.method, row)
+    return [row.method for row in varied(list(best.values()), most)]
+
+
+def cut_remark(shown: int, total: int, things: str) -> str:
+    return f" Only {shown} of {total:,} {things} are shown, the best of each kind." * (
+        shown < total
+    )

@@ -1,13 +1,13 @@
 """Figures of the data themselves."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from patrec.arrays import Flags, Indices, Matrix
-from patrec.imaging.slit import SWEEP_UNITS
+from patrec.imaging import SWEEP_UNITS
 from patrec.report.blocks import Chart
 from patrec.report.style import (
     FAINT,
@@ -35,13 +35,13 @@ class Points:
     classes: list[str]
     axis_names: list[str]
 
-    def plot(self, axes: Any, rows: Indices, size: float, hollow: bool = False) -> None:
+    def plot(self, axes: Axes, rows: Indices, size: float, hollow: bool = False) -> None:
         for label in np.unique(self.labels[rows]):
             outline = {"mfc": "white", "mec": class_colour(label), "mew": 0.8} if hollow else {}
             own = self.values[rows[self.labels[rows] == label]]
             axes.plot(*own.T, **class_style(label, size) | outline)
 
-    def name_axes(self, axes: Any) -> None:
+    def name_axes(self, axes: Axes) -> None:
         """Only at the outside of a grid of panels."""
         axes.locator_params(nbins=4)
         if axes.xaxis.get_tick_params()["labelbottom"]:

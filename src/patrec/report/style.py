@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 from zlib import crc32
 
 import matplotlib
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
@@ -114,7 +115,7 @@ def class_style(position: int, size: float = 4.5) -> dict[str, Any]:
     return shape | {"color": class_colour(position), "mec": "white", "mew": 0.3}
 
 
-def percent_axis(axis: Any) -> None:
+def percent_axis(axis: Axis) -> None:
     """Show fractions on `axes.xaxis` or `axes.yaxis` as per cent; its label names the unit."""
     axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}")
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from patrec.arrays import Array, Image, Vector
-from patrec.imaging.staging import occluded, posed
+from patrec.imaging import occluded, posed
 from patrec.tags import Tagged, Takes
 
 # At level 1: the largest change of size either way, and the largest shift as a share of the frame.

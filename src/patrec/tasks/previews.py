@@ -8,9 +8,7 @@ import numpy as np
 
 from patrec.arrays import Image, Indices, Matrix
 from patrec.datasets.e13b import glyphs
-from patrec.imaging.grey import as_float
-from patrec.imaging.shapes import Segment, segmented
-from patrec.imaging.slit import waveform
+from patrec.imaging import Segment, as_float, segmented, waveform
 from patrec.pipeline.steps import fisher_ratios
 from patrec.report.blocks import Block, Picture, Pictures
 from patrec.report.samples import Points, scatter, signals, thinned

@@ -7,9 +7,7 @@ import numpy as np
 
 from patrec.arrays import Array
 from patrec.config.plan import Cell
-from patrec.decisions.curves import rejection_curves, reliability
-from patrec.decisions.evidence import UNUSABLE
-from patrec.decisions.rule import Rule
+from patrec.decisions import UNUSABLE, Rule, rejection_curves, reliability
 from patrec.tasks.classify.decide import Decisions, Trials
 from patrec.tasks.classify.optimum import Optimum
 

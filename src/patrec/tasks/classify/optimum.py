@@ -7,8 +7,7 @@ import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.datasets.gaussians import Gaussians
-from patrec.decisions.evidence import Evidence, Validation
-from patrec.decisions.priors import prior_ratios
+from patrec.decisions import Evidence, Validation, prior_ratios
 from patrec.samples import Table
 from patrec.tasks.classify.decide import Trials
 

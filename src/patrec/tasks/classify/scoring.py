@@ -6,18 +6,15 @@ import pyarrow as pa
 from patrec import registry
 from patrec.arrays import Array, Matrix
 from patrec.config.plan import SELECTED, Cell
-from patrec.decisions import UNKNOWN
-from patrec.decisions.evidence import TooFewSamples
+from patrec.decisions import UNKNOWN, TooFewSamples
 from patrec.errors import InputError
-from patrec.evaluation.intervals import clopper_pearson, effective_count, paired_p_value
-from patrec.evaluation.selection import select
+from patrec.evaluation import clopper_pearson, effective_count, paired_p_value, select
 from patrec.io.writing import Columns, coded
 from patrec.seeds import generator
-from patrec.tasks.classify.decide import Trials
+from patrec.tasks.classify.decide import Scored, Trials, decision_columns, score
 from patrec.tasks.classify.explain import curves
 from patrec.tasks.classify.optimum import optima, optimal_columns
 from patrec.tasks.classify.records import ClassifyStudy, Findings
-from patrec.tasks.classify.scored import Scored, decision_columns, score
 from patrec.tasks.scores import Evaluation, Row, as_columns, prediction_columns, score_row
 
 _COLUMNS = (

@@ -4,8 +4,8 @@ import numpy as np
 
 from patrec.report.blocks import Block, Section
 from patrec.report.comparison import comparisons
+from patrec.report.curves import advice, learning_chart
 from patrec.report.decisions import class_risk_table, decision_chart, optimum_table
-from patrec.report.learning_curve import advice, learning_chart
 from patrec.report.published import beside_published
 from patrec.report.results import Results
 from patrec.report.results_table import results_table

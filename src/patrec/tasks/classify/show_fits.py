@@ -9,10 +9,10 @@ from patrec.arrays import Vector
 from patrec.config.plan import Cell
 from patrec.datasets.midges import UNLABELLED
 from patrec.report.blocks import Block, Entry, Number, Picture, Pictures, Table
+from patrec.report.curves import training_curves
 from patrec.report.regions import Regions, decision_regions
 from patrec.report.results import Result, Results
 from patrec.report.samples import Points
-from patrec.report.training_curves import training_curves
 from patrec.tasks.classify.decide import Trials
 from patrec.tasks.classify.records import CellRecord
 from patrec.tasks.previews import axis_names

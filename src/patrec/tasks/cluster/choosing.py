@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from patrec.arrays import Vector
-from patrec.evaluation.leaks import consensus, separation
+from patrec.evaluation import consensus, separation
 from patrec.tasks.cluster.records import CellRecord, Outcome, Partition
 
 _MOST_COMPARED = 10_000

@@ -1,8 +1,7 @@
 """What the figures show of a fitted clusterer, in a size that does not grow with the data."""
 
-from typing import Any
-
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from patrec.arrays import Array, Indices, Matrix
 from patrec.tasks.cluster.space import Space
@@ -11,7 +10,7 @@ _MOST_LEAVES = 40
 _MOST_BARS = 600
 
 
-def diagnostics(estimator: Any, labels: Indices, space: Space) -> dict[str, Array]:
+def diagnostics(estimator: BaseEstimator, labels: Indices, space: Space) -> dict[str, Array]:
     """`labels` are those of the samples that the estimator saw."""
     found: dict[str, Array] = {}
     if hasattr(estimator, "cluster_centers_") and not space.are_distances:

@@ -4,7 +4,7 @@ import numpy as np
 
 from patrec import registry
 from patrec.config.plan import SELECTED, Cell
-from patrec.evaluation.agreement import agreement, class_numbers
+from patrec.evaluation import agreement, class_numbers
 from patrec.io.writing import Columns
 from patrec.tasks.cluster.choosing import outcomes, select
 from patrec.tasks.cluster.records import CellRecord, ClusterStudy, Findings, Outcome

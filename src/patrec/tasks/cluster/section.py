@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from patrec.evaluation.agreement import class_numbers
+from patrec.evaluation import class_numbers
 from patrec.report import cluster_structures, clustering
 from patrec.report.blocks import Block, Notes, Picture, Pictures, Section
 from patrec.report.scores import score_table

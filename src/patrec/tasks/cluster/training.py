@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from patrec.arrays import Indices, Matrix
 from patrec.clusterers.base import NOISE, count_option
 from patrec.config.plan import Cell
 from patrec.errors import InputError
-from patrec.evaluation.compactness import Spread, silhouettes
-from patrec.evaluation.gap import gap_statistic
+from patrec.evaluation import Spread, gap_statistic, silhouettes
 from patrec.pipeline import configured
 from patrec.seeds import derive_seed, generator
 from patrec.tasks.cluster.diagnostics import diagnostics
@@ -34,7 +34,7 @@ def train(study: ClusterStudy, cell: Cell, threads: int) -> CellRecord:
     # Separation compares each count with the next.
     following = [count + 1 for count in counts if criterion == "separation"]
     own_count = getattr(template, count_option(type(template)), None)
-    asked: list[Any] = sorted({*counts, *following}) or [own_count]
+    asked: list[int | None] = [*sorted({*counts, *following})] or [own_count]
     if getattr(template, "distance_threshold", None) is not None:
         asked = [None]
 
@@ -80,8 +80,8 @@ def _counts(cell: Cell, samples: int, given: bool) -> list[int]:
 
 
 def _fits(
-    template: Any, X: Matrix, counts: Sequence[Any]
-) -> Iterator[tuple[Any, Any, Indices, list[str]]]:
+    template: BaseEstimator, X: Matrix, counts: Sequence[int | None]
+) -> Iterator[tuple[int | None, BaseEstimator, Indices, list[str]]]:
     """For each count, the estimator, its labels and its warnings. A tree is built only once."""
     estimator = None
     for count in counts:
@@ -113,7 +113,7 @@ def _scores(space: Space, labels: Indices) -> dict[str, Any]:
     return scores
 
 
-def _add_gaps(record: CellRecord, template: Any, space: Space) -> None:
+def _add_gaps(record: CellRecord, template: BaseEstimator, space: Space) -> None:
     if space.are_distances:
         raise InputError("the gap statistic needs vectors. Use separation or silhouette.")
 

@@ -1,8 +1,7 @@
 """A search's part of the report."""
 
 from patrec.config.plan import Cell
-from patrec.imaging.grey import as_grey
-from patrec.imaging.search import Match
+from patrec.imaging import Match, as_grey
 from patrec.report.blocks import Block, Chart, Notes, Section
 from patrec.report.locating import correlation_chart, match_table
 from patrec.report.scores import number, score_table

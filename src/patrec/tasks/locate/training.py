@@ -10,8 +10,7 @@ import numpy as np
 from patrec.arrays import Image, Matrix
 from patrec.config.plan import Cell, Location
 from patrec.errors import InputError
-from patrec.imaging.grey import as_grey
-from patrec.imaging.search import Match, Search
+from patrec.imaging import Match, Search, as_grey
 from patrec.io.formats import read_image
 from patrec.tasks.study import Study
 

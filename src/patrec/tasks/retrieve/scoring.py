@@ -6,8 +6,8 @@ import numpy as np
 
 from patrec.arrays import Indices, Vector
 from patrec.config.plan import SELECTED
-from patrec.decisions.names import UNKNOWN
-from patrec.evaluation.retrieval import NOBODY, SHOWN, bullseyes, precisions
+from patrec.decisions import UNKNOWN
+from patrec.evaluation import NOBODY, SHOWN, bullseyes, precisions
 from patrec.io.writing import Columns, coded
 from patrec.tasks.retrieve.training import RetrieveStudy
 from patrec.tasks.scores import Evaluation, Scores, as_columns, prediction_columns, score_row

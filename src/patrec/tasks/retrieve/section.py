@@ -3,7 +3,7 @@
 import numpy as np
 
 from patrec.arrays import Indices
-from patrec.evaluation.retrieval import NOBODY, SHOWN, bullseyes
+from patrec.evaluation import NOBODY, SHOWN, bullseyes
 from patrec.report.blocks import Block, Picture, Pictures, Section
 from patrec.report.retrieval import precision_chart
 from patrec.report.scores import score_table

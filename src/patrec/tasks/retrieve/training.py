@@ -8,8 +8,7 @@ from patrec.arrays import Indices
 from patrec.config.plan import Cell, Retrieval
 from patrec.distances import distances
 from patrec.errors import InputError
-from patrec.evaluation.reranking import rerank
-from patrec.evaluation.retrieval import NOBODY, depth, rankings
+from patrec.evaluation import NOBODY, depth, rankings, rerank
 from patrec.method_options import MethodOptions
 from patrec.pipeline import prepared_whole
 from patrec.seeds import generator

@@ -1,0 +1,219 @@
+"""Iterative fitting: its options, its record, and three ways down a loss.
+
+Each way adds the penalty ½ Σ pᵢwᵢ², with a pᵢ for each weight.
+"""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+from scipy.linalg import cho_factor, cho_solve
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+
+from patrec.arrays import Array, Matrix, Vector
+from patrec.compiled import kernel
+from patrec.errors import InputError
+
+Start = Annotated[
+    tuple[float, ...] | tuple[tuple[float, ...], ...] | None,
+    Field(description="Starting values, laid out like the fitted `weights_`."),
+]
+Steps = Annotated[int, Field(ge=1, description="The most passes over the samples.")]
+Tolerance = Annotated[
+    float, Field(ge=0, description="Stop when a pass lowers the loss by less than this share.")
+]
+Penalty = Annotated[float, Field(ge=0, description="The penalty on squared weights.")]
+# Takes all the weights as one vector, and gives the loss and its gradient.
+Objective = Callable[[Vector], tuple[float, Vector]]
+
+_MEMORY = 8
+# Progress is judged over this many steps, since a single one may be short by chance.
+_WINDOW = 10
+
+
+@dataclass
+class Descent:
+    weights: Array
+    # The loss at each pass.
+    trace: Vector
+    converged: bool
+
+
+def given_start(start: Start, shape: tuple[int, ...]) -> Array:
+    """A copy of the user's starting values in this shape."""
+    values = np.hstack([[], *(() if start is None else start)])
+    if values.size != np.prod(shape):
+        layout = " × ".join(map(str, shape))
+        raise InputError(f"`start` needs {layout} numbers for these data, not {values.size}.")
+    return values.reshape(shape)
+
+
+def keep_history(
+    estimator: BaseEstimator, descent: Descent, remedy: str = "Raise `max_iter`."
+) -> None:
+    estimator.trace_, estimator.n_iter_ = descent.trace, len(descent.trace)
+    estimator.converged_ = bool(descent.converged)
+    if not descent.converged:
+        name = type(estimator).__name__
+        message = f"{name} did not converge in {estimator.n_iter_} passes. {remedy}"
+        warnings.warn(message, ConvergenceWarning, stacklevel=4)
+
+
+def momentum_descent(
+    objective: Objective,
+    start: Vector,
+    penalty: Vector,
+    rates: Vector,
+    momentum: float,
+    epochs: int,
+    tol: float,
+) -> Descent:
+    """Full-batch steps, until the loss is the share `tol` of its first value or stands still."""
+    weights, step, trace = start.copy(), np.zeros_like(start), []
+    for _ in range(epochs):
+        loss, gradient = objective(weights)
+        cost, steepest = _momentum_step(weights, step, gradient, penalty, rates, momentum)
+        trace.append(loss := loss + cost)
+        if not loss < 1e100:
+            raise InputError("training diverged. Lower `learning_rate`, or scale the features.")
+        if loss < tol * trace[0] or steepest < tol * tol:
+            return Descent(weights, np.array(trace), converged=True)
+    return Descent(weights, np.array(trace), converged=False)
+
+
+def lbfgs_descent(
+    objective: Objective, start: Vector, penalty: Vector, steps: int, tol: float
+) -> Descent:
+    """Limited-memory BFGS (Nocedal 1980), backtracking until the loss falls enough."""
+    moves, changes = np.zeros((2, _MEMORY, len(start)))
+    weights, (loss, gradient) = start, objective(start)
+    loss += _penalise(weights, penalty, gradient)
+    trace, stored = [loss], 0
+    while len(trace) < steps:
+        direction, slope = _direction(gradient, moves, changes, stored)
+        for _ in range(20):
+            trial = weights + direction
+            new_loss, new_gradient = objective(trial)
+            new_loss += _penalise(trial, penalty, new_gradient)
+            if new_loss < loss + 1e-4 * slope:
+                break
+            direction, slope = 0.3 * direction, 0.3 * slope
+        else:
+            return Descent(weights, np.array(trace), converged=True)
+        change = new_gradient - gradient
+        if change @ direction > -1e-6 * slope:
+            moves[stored % _MEMORY], changes[stored % _MEMORY] = direction, change
+            stored += 1
+        else:
+            # The loss curves downward here, and the old memory would keep the steps short.
+            stored = 0
+        weights, loss, gradient = trial, new_loss, new_gradient
+        trace.append(loss)
+        if _settled(trace, tol):
+            return Descent(weights, np.array(trace), converged=True)
+    return Descent(weights, np.array(trace), converged=False)
+
+
+def levenberg_marquardt(
+    residuals: Callable[[Vector], Vector],
+    jacobian: Callable[[Vector], Matrix],
+    start: Vector,
+    penalty: Vector,
+    steps: int,
+    tol: float,
+) -> Descent:
+    """Gauss-Newton steps, damped tenfold after a failure and a tenth as much after a success."""
+
+    def loss(weights: Vector) -> float:
+        return 0.5 * float(np.sum(residuals(weights) ** 2) + penalty @ weights**2)
+
+    weights, trace, damping = start, [loss(start)], 1.0
+    while len(trace) < steps:
+        J = jacobian(weights)
+        gradient = residuals(weights) @ J + penalty * weights
+        solve = _damped_solver(J)
+        while (found := loss(trial := weights - solve(penalty + damping, gradient))) >= trace[-1]:
+            if (damping := 10 * damping) > 1e10:
+                return Descent(weights, np.array(trace), converged=True)
+        weights, damping = trial, max(damping / 10, 1e-7)
+        trace.append(found)
+        if _settled(trace, tol):
+            return Descent(weights, np.array(trace), converged=True)
+    return Descent(weights, np.array(trace), converged=False)
+
+
+def _settled(trace: list[float], tol: float) -> bool:
+    stalled = len(trace) > _WINDOW and trace[-1 - _WINDOW] - trace[-1] < _WINDOW * tol * trace[-1]
+    return stalled or trace[-1] < tol * tol * trace[0]
+
+
+def _damped_solver(J: Matrix) -> Callable[[Vector, Vector], Vector]:
+    """Solves (JᵀJ + diag(d)) x = g, through the smaller of the two equivalent systems."""
+    if J.shape[0] >= J.shape[1]:
+        normal = J.T @ J
+        return lambda d, g: cho_solve(cho_factor(normal + np.diag(d)), g)
+    return lambda d, g: (
+        (g - cho_solve(cho_factor(J / d @ J.T + np.eye(len(J))), J @ (g / d)) @ J) / d
+    )
+
+
+@kernel
+def _penalise(weights: Vector, penalty: Vector, gradient: Vector) -> float:
+    cost = 0.0
+    for i in range(len(weights)):
+        gradient[i] += penalty[i] * weights[i]
+        cost += 0.5 * penalty[i] * weights[i] ** 2
+    return cost
+
+
+@kernel
+def _momentum_step(
+    weights: Vector, step: Vector, gradient: Vector, penalty: Vector, rates: Vector, momentum: float
+) -> tuple[float, float]:
+    cost, steepest = _penalise(weights, penalty, gradient), 0.0
+    for i in range(len(weights)):
+        step[i] = momentum * step[i] - rates[i] * gradient[i]
+        weights[i] += step[i]
+        steepest = max(steepest, abs(gradient[i]))
+    return cost, steepest
+
+
+@kernel
+def _dot(a: Vector, b: Vector) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel
+def _add(total: Vector, factor: float, term: Vector) -> None:
+    for i in range(len(total)):
+        total[i] += factor * term[i]
+
+
+@kernel
+def _direction(
+    gradient: Vector, moves: Matrix, changes: Matrix, stored: int
+) -> tuple[Vector, float]:
+    """The two-loop recursion over a ring of past steps, and the slope along its result."""
+    direction, shares, curvatures = np.zeros(len(gradient)), np.empty(_MEMORY), np.empty(_MEMORY)
+    _add(direction, -1.0, gradient)
+    oldest, scale = max(stored - _MEMORY, 0), 1 / (np.sqrt(_dot(gradient, gradient)) + 1e-300)
+    for step in range(stored - 1, oldest - 1, -1):
+        k = step % _MEMORY
+        curvatures[k] = _dot(moves[k], changes[k])
+        shares[k] = _dot(moves[k], direction) / curvatures[k]
+        _add(direction, -shares[k], changes[k])
+        if step == stored - 1:
+            scale = curvatures[k] / _dot(changes[k], changes[k])
+    for i in range(len(direction)):
+        direction[i] *= scale
+    for step in range(oldest, stored):
+        k = step % _MEMORY
+        _add(direction, shares[k] - _dot(changes[k], direction) / curvatures[k], moves[k])
+    return direction, _dot(direction, gradient)

@@ -1,0 +1,78 @@
+"""Curves of learning: against the training specimens, and against the passes over them."""
+
+import numpy as np
+
+from patrec.arrays import Vector
+from patrec.report.blocks import Chart
+from patrec.report.samples import thinned
+from patrec.report.style import (
+    FAINT,
+    INK,
+    method_styles,
+    new_figure,
+    panel_grid,
+    percent_axis,
+    shortened,
+)
+
+# The mean number of training specimens a class, rising, with each draw's accuracy there.
+Curve = dict[float, list[float]]
+
+
+def learning_chart(curve: Curve) -> list[Chart]:
+    if len(curve) < 2 or (draws := np.array(list(curve.values()))).min() == 1:
+        return []
+    figure, (axes,) = new_figure(4.5, 2.8)
+    axes.fill_between(list(curve), draws.min(axis=1), draws.max(axis=1), color=FAINT)
+    axes.plot(list(curve), draws.mean(axis=1), marker="o", color=INK, clip_on=False)
+    axes.set(xlabel="training specimens a class", ylabel="accuracy (%)")
+    axes.set_ylim(top=min(axes.get_ylim()[1], 1))
+    axes.locator_params(nbins=5)
+    axes.locator_params(axis="x", integer=True)
+    percent_axis(axes.yaxis)
+    caption = (
+        "The selected method, trained on fewer specimens, at the lowest noise level. The band "
+        "spans the draws. A line that still rises at the right end asks for more specimens."
+    )
+    return [Chart("learning_curve", "Learning curve", caption, figure)]
+
+
+def advice(curve: Curve) -> str:
+    if len(curve) < 2:
+        return ""
+    before, after = 100 * np.mean(list(curve.values())[-2:], axis=1)
+    step = "going from {:,g} to {:,g} a class".format(*np.round(list(curve)[-2:], 1))
+    if after >= 99.5:
+        return "With so few errors, more specimens would mainly narrow the interval."
+    if after - before >= 1:
+        return f"More specimens would probably help: {step} gained {after - before:.1f} points."
+    return f"More specimens may not help: {step} gained under one point."
+
+
+def training_curves(traces: dict[str, dict[str, Vector]]) -> Chart:
+    """By method, then by the name of each row that uses it."""
+    legend = max(len(lines) * (list(lines) != [method]) for method, lines in traces.items())
+    figure, panels = panel_grid(len(traces), 3.4 if len(traces) == 1 else 2.9, 2 + 0.2 * legend)
+    for axes, (method, lines) in zip(panels, traces.items()):
+        for trace, style in zip(lines.values(), method_styles([method] * len(lines))):
+            steps = thinned(len(trace), 400)
+            axes.plot(steps + 1, trace[steps], markevery=[-1], clip_on=False, **style)
+        losses = np.concatenate(list(lines.values()))
+        if losses.max() > 100 * losses.min() > 0:
+            axes.set_yscale("log")
+            axes.yaxis.get_major_locator().set_params(numticks=5)
+            axes.minorticks_off()
+        else:
+            axes.locator_params("y", nbins=5)
+            axes.set_ylim(bottom=min(0, losses.min()))
+        axes.locator_params("x", nbins=4, integer=True)
+        axes.set(xlabel="iteration", ylabel="training loss")
+        axes.set_title(shortened(method, 30), y=1)
+        if list(lines) != [method]:
+            names = [shortened(name, 34) for name in lines]
+            axes.legend(axes.lines, names, loc="upper left", bbox_to_anchor=(0, -0.25))
+    caption = (
+        "Each method's own loss on the first split, so compare shapes and not heights. A curve "
+        "that still falls at its end was stopped early."
+    )
+    return Chart("training", "Training curves", caption, figure)

@@ -1,0 +1,53 @@
+"""What the page embeds: figures as SVG, with their text kept as text, and thumbnails."""
+
+import re
+import warnings
+from io import BytesIO, StringIO
+
+import numpy as np
+import PIL.Image
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatterMathtext, NullFormatter
+
+from patrec.arrays import Array
+from patrec.imaging import as_float
+from patrec.report.style import MEASURING_FONT
+
+
+def svg(figure: Figure) -> str:
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            # The usual labels of a logarithmic axis are formulas, which are switched off.
+            if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter(NullFormatter())
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        # Left to `savefig`, the layout would cost a second drawing.
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(stream := StringIO(), format="svg", metadata={"Date": None, "Creator": None})
+    # Text was measured in a wide font that matplotlib brings, so it fits in the viewer's.
+    text = stream.getvalue().replace(f": '{MEASURING_FONT}'", ": Helvetica, Arial, sans-serif")
+    # XML has no way to write most control characters.
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", text)
+
+
+def thumbnail(image: Array, size: int) -> tuple[str, bytes]:
+    """The media type and content. Twice `size` keeps it sharp on dense screens."""
+    if image.dtype != np.uint8:
+        grey = np.nan_to_num(as_float(image))
+        # Noise is not clipped, and a float image has any range: show all but the extremes.
+        low, high = np.quantile(grey.ravel()[:: 1 + grey.size // 4001], [0.01, 0.99])
+        # A camera may use only the darkest part of 16 bits.
+        white = brightest if 0 < (brightest := grey.max()) < 0.3 else 1
+        low, high = min(low, 0), max(high, white)
+        image = ((grey - low) / (high - low) * 255).clip(0, 255).astype(np.uint8)
+    picture = PIL.Image.fromarray(image)
+    picture.thumbnail((2 * size, 2 * size), PIL.Image.Resampling.BOX)
+    picture.save(stream := BytesIO(), "PNG", compress_level=3)
+    if stream.tell() > 5000:
+        picture.save(stream := BytesIO(), "JPEG", quality=70)
+        return "image/jpeg", stream.getvalue()
+    return "image/png", stream.getvalue()
