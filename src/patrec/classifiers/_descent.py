@@ -11,11 +11,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 from scipy.linalg import cho_factor, cho_solve
+from scipy.optimize import OptimizeResult, minimize
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from patrec.arrays import Array, Matrix, Vector
-from patrec.compiled import kernel
 from patrec.errors import InputError
 
 Start = Annotated[
@@ -76,8 +76,10 @@ def momentum_descent(
     weights, step, trace = start.copy(), np.zeros_like(start), []
     for _ in range(epochs):
         loss, gradient = objective(weights)
-        cost, steepest = _momentum_step(weights, step, gradient, penalty, rates, momentum)
-        trace.append(loss := loss + cost)
+        pull = penalty * weights
+        trace.append(loss := loss + float(pull @ weights) / 2)
+        steepest = abs(gradient := gradient + pull).max()
+        weights += (step := momentum * step - rates * gradient)
         if not loss < 1e100:
             raise InputError("training diverged. Lower `learning_rate`, or scale the features.")
         if loss < tol * trace[0] or steepest < tol * tol:
@@ -88,34 +90,22 @@ def momentum_descent(
 def lbfgs_descent(
     objective: Objective, start: Vector, penalty: Vector, steps: int, tol: float
 ) -> Descent:
-    """Limited-memory BFGS (Nocedal 1980), backtracking until the loss falls enough."""
-    moves, changes = np.zeros((2, _MEMORY, len(start)))
-    weights, (loss, gradient) = start, objective(start)
-    loss += _penalise(weights, penalty, gradient)
-    trace, stored = [loss], 0
-    while len(trace) < steps:
-        direction, slope = _direction(gradient, moves, changes, stored)
-        for _ in range(20):
-            trial = weights + direction
-            new_loss, new_gradient = objective(trial)
-            new_loss += _penalise(trial, penalty, new_gradient)
-            if new_loss < loss + 1e-4 * slope:
-                break
-            direction, slope = 0.3 * direction, 0.3 * slope
-        else:
-            return Descent(weights, np.array(trace), converged=True)
-        change = new_gradient - gradient
-        if change @ direction > -1e-6 * slope:
-            moves[stored % _MEMORY], changes[stored % _MEMORY] = direction, change
-            stored += 1
-        else:
-            # The loss curves downward here, and the old memory would keep the steps short.
-            stored = 0
-        weights, loss, gradient = trial, new_loss, new_gradient
-        trace.append(loss)
-        if _settled(trace, tol):
-            return Descent(weights, np.array(trace), converged=True)
-    return Descent(weights, np.array(trace), converged=False)
+    """Limited-memory BFGS (Nocedal 1980)."""
+    trace: list[float] = []
+
+    def penalised(weights: Vector) -> tuple[float, Vector]:
+        loss, gradient = objective(weights)
+        return loss + float(penalty @ weights**2) / 2, gradient + penalty * weights
+
+    def record(intermediate_result: OptimizeResult) -> None:
+        trace.append(intermediate_result.fun)
+        if _settled(trace, tol) or len(trace) >= steps:
+            raise StopIteration
+
+    trace.append(penalised(start)[0])
+    limits = {"maxcor": _MEMORY, "ftol": 0, "gtol": 0, "maxiter": steps, "maxfun": 20 * steps}
+    found = minimize(penalised, start, jac=True, method="L-BFGS-B", callback=record, options=limits)
+    return Descent(found.x, np.array(trace), len(trace) < steps or _settled(trace, tol))
 
 
 def levenberg_marquardt(
@@ -159,61 +149,3 @@ def _damped_solver(J: Matrix) -> Callable[[Vector, Vector], Vector]:
     return lambda d, g: (
         (g - cho_solve(cho_factor(J / d @ J.T + np.eye(len(J))), J @ (g / d)) @ J) / d
     )
-
-
-@kernel
-def _penalise(weights: Vector, penalty: Vector, gradient: Vector) -> float:
-    cost = 0.0
-    for i in range(len(weights)):
-        gradient[i] += penalty[i] * weights[i]
-        cost += 0.5 * penalty[i] * weights[i] ** 2
-    return cost
-
-
-@kernel
-def _momentum_step(
-    weights: Vector, step: Vector, gradient: Vector, penalty: Vector, rates: Vector, momentum: float
-) -> tuple[float, float]:
-    cost, steepest = _penalise(weights, penalty, gradient), 0.0
-    for i in range(len(weights)):
-        step[i] = momentum * step[i] - rates[i] * gradient[i]
-        weights[i] += step[i]
-        steepest = max(steepest, abs(gradient[i]))
-    return cost, steepest
-
-
-@kernel
-def _dot(a: Vector, b: Vector) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@kernel
-def _add(total: Vector, factor: float, term: Vector) -> None:
-    for i in range(len(total)):
-        total[i] += factor * term[i]
-
-
-@kernel
-def _direction(
-    gradient: Vector, moves: Matrix, changes: Matrix, stored: int
-) -> tuple[Vector, float]:
-    """The two-loop recursion over a ring of past steps, and the slope along its result."""
-    direction, shares, curvatures = np.zeros(len(gradient)), np.empty(_MEMORY), np.empty(_MEMORY)
-    _add(direction, -1.0, gradient)
-    oldest, scale = max(stored - _MEMORY, 0), 1 / (np.sqrt(_dot(gradient, gradient)) + 1e-300)
-    for step in range(stored - 1, oldest - 1, -1):
-        k = step % _MEMORY
-        curvatures[k] = _dot(moves[k], changes[k])
-        shares[k] = _dot(moves[k], direction) / curvatures[k]
-        _add(direction, -shares[k], changes[k])
-        if step == stored - 1:
-            scale = curvatures[k] / _dot(changes[k], changes[k])
-    for i in range(len(direction)):
-        direction[i] *= scale
-    for step in range(oldest, stored):
-        k = step % _MEMORY
-        _add(direction, shares[k] - _dot(changes[k], direction) / curvatures[k], moves[k])
-    return direction, _dot(direction, gradient)
