@@ -1,6 +1,6 @@
 """Whole runs, in wall time on all cores: `python -m benchmarks.pipeline [WORD]`.
 
-The yardstick is the peer script that lies beside the public data, `baseline.py`.
+The yardstick is `shape_script.py`, which does the sweep of `SHAPES` on the usual libraries.
 """
 
 import shutil
@@ -20,6 +20,16 @@ from benchmarks.harness import public_data
 
 ROOT = Path(__file__).parents[1]
 PATREC = sys.executable, "-m", "patrec"
+SCRIPT = Path(__file__).with_name("shape_script.py")
+SHAPES = r"""
+experiments:
+  shapes:
+    data: {use: images, path: '%s', label: '^(.+)-\d+\.gif$', size: 128}
+    features: [hu, zernike]
+    methods: [minimum_distance, svm]
+    noise: {gaussian: [0, 0.2, 0.333, 1]}
+    split: {train_per_class: 3, repeats: 10}
+"""
 SWEEP = f"""
 experiments:
   iris:
@@ -73,14 +83,13 @@ def cold(config, warm_up=True):
 
 
 @cache
-def baseline(folder=None):
-    return timed(
-        sys.executable, public_data().parent / "baseline.py", folder or public_data() / "mpeg7"
-    )
+def yardstick(folder=None):
+    return f"`{SCRIPT.name}`", timed(sys.executable, SCRIPT, folder or public_data() / "mpeg7")
 
 
 def mpeg7():
-    return cold(public_data().parent / "baseline.yaml"), "`baseline.py`", baseline()
+    Path("shapes.yaml").write_text(SHAPES % (public_data() / "mpeg7"))
+    return cold("shapes.yaml"), *yardstick()
 
 
 def mpeg7_ten_times():
@@ -92,19 +101,19 @@ def mpeg7_ten_times():
         for turn in range(10):
             turned = picture.rotate(turn, fillcolor=picture.getpixel((0, 0)))
             turned.save(folder / f"{name}-{number}{turn}.gif")
-    config = shutil.copy(public_data().parent / "baseline.yaml", "large.yaml")
-    return cold(config, warm_up=False), "`baseline.py`", baseline(folder)
+    Path("shapes.yaml").write_text(SHAPES % folder)
+    return cold("shapes.yaml", warm_up=False), *yardstick(folder)
 
 
 def mpeg7_default_sweep():
     data = f"{{use: images, path: '{public_data() / 'mpeg7'}', label: '^(.+)-\\d+\\.gif$'}}"
     split = "{train_per_class: 3, repeats: 10}"
     Path("default.yaml").write_text(f"experiments: {{mpeg7: {{data: {data}, split: {split}}}}}")
-    return cold("default.yaml"), "`baseline.py`", baseline()
+    return cold("default.yaml"), *yardstick()
 
 
 def standard_config():
-    return cold(ROOT / "config.yaml"), "`baseline.py`", baseline()
+    return cold(ROOT / "config.yaml"), *yardstick()
 
 
 def idle_rerun():
@@ -140,7 +149,7 @@ pd.DataFrame({"predicted": shares.argmax(1), "confidence": shares.max(1)}).to_cs
 
 
 RUNS = {
-    "`baseline.yaml`: 1,400 MPEG-7 files": mpeg7,
+    "The script's sweep on 1,400 MPEG-7 files": mpeg7,
     "The same on 14,000 files": mpeg7_ten_times,
     "The default sweep on MPEG-7": mpeg7_default_sweep,
     "The standard `config.yaml`": standard_config,

@@ -40,6 +40,7 @@ CASES = {
         "{use: svm, augment: {gaussian: [0.3], copies: 1}}",
         "{unknown: 0.2}",
     ),
+    "reduced": _case("table", method="{use: gaussian_bayes, reduce: 2}"),
     "decided": _case(
         "table",
         method="{use: svm, select: 2, tune: {C: [0.1, 10]}}",

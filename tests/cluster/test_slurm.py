@@ -6,7 +6,6 @@ import pytest
 from projects import Project
 
 CONFIG = """
-cells_per_job: 2
 experiments:
   tanks:
     data: {use: tanks, per_class: 8}

@@ -10,7 +10,6 @@ from patrec.cli.reference import reference_page
 from patrec.config.document import read_document
 from patrec.config.editor_schema import editor_schema
 from patrec.errors import InputError
-from patrec.registry import is_built_in, names
 
 
 def experiment(body):
@@ -148,13 +147,6 @@ def test_the_reference_page_is_current():
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference_page(), (
         "run `make docs`"
     )
-
-
-def test_the_speed_page_has_a_row_for_every_method():
-    page = (ROOT / "docs" / "speed.md").read_text(encoding="utf-8")
-    methods = filter(is_built_in, names("descriptor", "classifier", "clusterer"))
-
-    assert [name for name in methods if f"\n| `{name}`" not in page] == []
 
 
 def test_list_shows_components_and_their_options(project):

@@ -35,10 +35,7 @@ EXPERIMENTS = patrec_run.plan.experiments
 MODELS = [name for name, each in EXPERIMENTS.items() if each.saves_model]
 # Each job leaves a receipt here. What it computes lies in the cache, by the digest of its causes.
 JOBS = f"{RESULTS}/{CACHE}/jobs"
-# Not the `script` directive: it starts slowly, and fails if Python's path holds a space.
-RUN = shlex.join(
-    [sys.executable, "-P", "-m", warm.__name__, str(workflow.current_basedir.join("../scripts"))]
-)
+SCRIPTS = workflow.current_basedir.join("../scripts")
 # The most threads that a job can use. Snakemake lowers it to the cores there are.
 THREADS = 8
 
@@ -54,6 +51,12 @@ wildcard_constraints:
     method=r"[\w.-]+",
 
 
+def script(name):
+    """Its command. The `script` directive starts slowly, and fails on a space in Python's path."""
+    command = shlex.join([sys.executable, "-P", "-m", warm.__name__, f"{SCRIPTS}/{name}"])
+    return re.sub(r"[{}]", r"\g<0>\g<0>", command) + " {input.job:q} {threads}"
+
+
 def job(step):
     """An input: the file that tells a script what to do. It is renewed when the job must run."""
 
@@ -61,6 +64,8 @@ def job(step):
         with plain_errors():
             if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
                 patrec_run.begin(forced=list(filter(is_forced, ("data", "features", "train"))))
+                # Or Snakemake would go by a listing of the folder from before the file was written.
+                workflow.iocache.deactivate()
             # A dry run writes no file, and Snakemake takes the lost input for a change.
             return [f"{RESULTS}/{CACHE}/{file}" for file in patrec_run.job_file(step, **wildcards)]
 

@@ -13,4 +13,4 @@ rule data:
     message:
         "{wildcards.experiment}: loading the data"
     shell:
-        "{RUN}/data.py {input.job:q} {threads}"
+        script("data.py")

@@ -24,7 +24,7 @@ rule evaluate:
     message:
         "{wildcards.experiment}: scoring"
     shell:
-        "{RUN}/evaluate.py {input.job:q} {threads}"
+        script("evaluate.py")
 
 
 use rule evaluate as evaluate_clusters with:
@@ -77,7 +77,7 @@ rule refit:
     message:
         "{wildcards.experiment}: refitting the selected method"
     shell:
-        "{RUN}/refit.py {input.job:q} {threads}"
+        script("refit.py")
 
 
 rule model:
@@ -99,4 +99,4 @@ rule model:
     message:
         "{wildcards.experiment}: saving the model"
     shell:
-        "{RUN}/model.py {input.job:q} {threads}"
+        script("model.py")

@@ -14,4 +14,4 @@ rule features:
     message:
         "{wildcards.experiment}: describing the samples"
     shell:
-        "{RUN}/features.py {input.job:q} {threads}"
+        script("features.py")

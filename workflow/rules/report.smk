@@ -24,7 +24,7 @@ rule figures:
     message:
         "{wildcards.experiment}: drawing"
     shell:
-        "{RUN}/figures.py {input.job:q} {threads}"
+        script("figures.py")
 
 
 rule report:
@@ -44,4 +44,4 @@ rule report:
     message:
         "Writing the report"
     shell:
-        "{RUN}/report.py {input.job:q} {threads}"
+        script("report.py")

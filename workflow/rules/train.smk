@@ -21,4 +21,4 @@ rule train:
     message:
         "{wildcards.experiment}: training {wildcards.method}"
     shell:
-        "{RUN}/train.py {input.job:q} {threads}"
+        script("train.py")
