@@ -34,6 +34,7 @@ def versions() -> dict[str, str]:
     return {"python": sys.version.split()[0]} | found
 
 
+@cache
 def installation() -> str:
     """Changes with any file of patrec or any library, and is much quicker than asking each."""
     names = (name for name in walk(_PACKAGE) if "__pycache__" not in name and not is_hidden(name))
@@ -60,19 +61,20 @@ def code_files(*modules: str, files: Iterable[Path] = ()) -> tuple[set[Path], se
                 libraries.add(module.partition(".")[0])
                 waiting += filter(None, (_defining(module, name) for name in names))
     for folder in {file.parent for file in found if file.parent.parent == _PACKAGE}:
-        others = (name for name in walk(folder) if not re.search(r"\.py$|__pycache__", name))
-        found |= {folder / name for name in others if not is_hidden(name)}
+        found |= _data_beside(folder)
     return found, libraries
 
 
-def _imports(file: Path) -> list[tuple[str, list[str]]]:
-    return _imports_in(file.read_bytes().decode(errors="replace"))
+@cache
+def _data_beside(folder: Path) -> set[Path]:
+    others = (name for name in walk(folder) if not re.search(r"\.py$|__pycache__", name))
+    return {folder / name for name in others if not is_hidden(name)}
 
 
 @cache
-def _imports_in(source: str) -> list[tuple[str, list[str]]]:
+def _imports(file: Path) -> list[tuple[str, list[str]]]:
     """Each module, with the names taken from it. Parsing every file would delay each run."""
-    found = _IMPORT.findall(_ONLY_FOR_TYPES.sub("", source))
+    found = _IMPORT.findall(_ONLY_FOR_TYPES.sub("", file.read_text("utf-8", "replace")))
     return [(start or whole, re.findall(r"\w+", names) or [""]) for start, names, whole in found]
 
 

@@ -27,7 +27,7 @@ with plain_errors():
     if workflow.output_settings.dryrun:
         leave_no_trace(Path(".snakemake"))
     if workflow.is_main_process:
-        patrec_run = Run(DOCUMENT, eager=not workflow.output_settings.dryrun)
+        patrec_run = Run(DOCUMENT, eager=True)
     else:
         patrec_run = JoinedRun(DOCUMENT.output)
 

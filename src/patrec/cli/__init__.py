@@ -5,7 +5,9 @@ import atexit
 import gc
 import json
 import os
+import runpy
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from patrec.errors import InputError
@@ -69,13 +71,18 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(options: argparse.Namespace) -> None:
+    from patrec.config.document import read_document
+    from patrec.runtime.launch import anticipate
+
     profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default") / "config.yaml"
     files = ["--snakefile", SNAKEFILE, "--workflow-profile", str(profile)]
     # Not `--configfile`: Snakemake would parse the file first, and explain bad YAML badly.
     os.environ["PATREC_CONFIG"] = str(options.config.absolute())
-    os.execv(
-        sys.executable, [sys.executable, "-P", "-m", "snakemake", *files, *options.for_snakemake]
-    )
+    # The workflow explains a bad config, once it knows what Snakemake's options change in it.
+    with suppress(InputError):
+        anticipate(read_document(options.config, {}))
+    sys.argv = ["snakemake", *files, *options.for_snakemake]
+    runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
 
 
 def _list(options: argparse.Namespace) -> None:

@@ -45,7 +45,28 @@ def _twists_and_jumps(grey: Image) -> tuple[Vector, Vector]:
 
 def levelled_to(grey: Image, background: float, contrast: float) -> Image:
     """With the background at 0 and the object at 1."""
-    return (grey - np.float32(background)) * np.float32(1 / contrast)
+    return _rescaled(grey, np.float32(background), np.float32(1 / contrast))
+
+
+@kernel
+def _rescaled(grey: Image, origin: float, factor: float) -> Image:
+    return (grey - origin) * factor
+
+
+@kernel
+def side_means(ink: Image, inside: Image, fringed: Image) -> tuple[float, float, float]:
+    """The mean outside the mask `fringed`, the mean on the mask `inside`, and the area of that."""
+    outer = inner = outer_area = area = 0.0
+    for row in range(len(ink)):
+        # Single precision is enough for one row, and twice as quick.
+        off = on = off_count = on_count = np.float32(0)
+        for column in range(ink.shape[1]):
+            is_off, is_on = np.float32(fringed[row, column] == 0), np.float32(inside[row, column])
+            off, on = off + is_off * ink[row, column], on + is_on * ink[row, column]
+            off_count, on_count = off_count + is_off, on_count + is_on
+        outer, inner = outer + float(off), inner + float(on)
+        outer_area, area = outer_area + float(off_count), area + float(on_count)
+    return outer / max(outer_area, 1), inner / max(area, 1), area
 
 
 @kernel
@@ -107,11 +128,22 @@ def without_specks(ink: Image, level: float, least_peak: float = 0) -> Image:
     mask = (ink > np.float32(level)).view(np.uint8)
     count, parts = cv2.connectedComponents(mask)
     if count > 2:
-        # Keep the largest part, and those neither tiny beside it nor faint enough to be noise.
-        own = parts.ravel()[inside := np.flatnonzero(mask)]
-        areas, peaks = np.bincount(own), np.zeros(count, ink.dtype)
-        np.maximum.at(peaks, own, ink.ravel()[inside])
-        kept = (areas >= _SPECK_SHARE * areas.max()) & (peaks >= least_peak)
-        kept[areas.argmax()] = True
-        mask.ravel()[inside] = kept[own]
+        _drop_specks(mask, parts, count, ink, float(least_peak))
     return mask
+
+
+@kernel
+def _drop_specks(mask: Image, parts: Image, count: int, ink: Image, least_peak: float) -> None:
+    """Keep the largest part, and those neither tiny beside it nor faint enough to be noise."""
+    areas, peaks, filled = np.zeros(count), np.zeros(count), np.zeros(len(mask), np.bool_)
+    for y in range(len(mask)):
+        filled[y] = mask[y].sum() > 0
+        for x in range(mask.shape[1] if filled[y] else 0):
+            if mask[y, x]:
+                part = np.uint32(parts[y, x])
+                areas[part], peaks[part] = areas[part] + 1, max(peaks[part], ink[y, x])
+    kept = (areas >= _SPECK_SHARE * areas.max()) & (peaks >= least_peak)
+    kept[areas.argmax()] = True
+    for y in range(len(mask)):
+        for x in range(mask.shape[1] if filled[y] else 0):
+            mask[y, x] = kept[np.uint32(parts[y, x])]

@@ -12,6 +12,7 @@ from patrec.imaging._levels import (
     levelled_to,
     noise_levels,
     sharpest_level,
+    side_means,
     two_levels,
     without_specks,
 )
@@ -124,7 +125,7 @@ def _in_noise(ink: Image, noise: float) -> Found:
     fill = without_specks(smooth, (dark + light) / 2, dark + 5 * unit / width)
     # The blurred fringe of the object is no background.
     fringed = cv2.dilate(fill, np.ones((side, side), np.uint8))
-    background, level = cv2.mean(ink, 1 - fringed)[0], cv2.mean(ink, fill)[0]
-    if (contrast := level - background) * sqrt(cv2.countNonZero(fill)) < _BEYOND_CHANCE * noise:
+    background, level, area = side_means(ink, fill, fringed)
+    if (contrast := level - background) * sqrt(area) < _BEYOND_CHANCE * noise:
         return Found(np.zeros_like(fill))
     return Found(fill, levelled_to(ink, background, contrast))

@@ -4,7 +4,6 @@ A run with nothing to do imports nothing heavy, and one that executes nothing wr
 """
 
 import atexit
-import gc
 import os
 import shutil
 import sys
@@ -48,20 +47,33 @@ def leave_no_trace(records: Path) -> None:
         atexit.register(remove)
 
 
+def anticipate(document: Document) -> None:
+    """A new config means work, so the libraries start loading while Snakemake does."""
+    memo = read_json(Output(document.output).cache.path("memo", ".json"))
+    if memo.get("basis") != _basis(document):
+        warm.start()
+
+
+def _basis(document: Document) -> str:
+    return digest(document, document.output.resolve(), installation())
+
+
 class Run:
     def __init__(self, document: Document, eager: bool = False) -> None:
         """Validate a config, or recall that it is valid, and fingerprint its data.
 
-        A new config means work, so an `eager` run loads the libraries for it meanwhile.
+        Validating needs the libraries, so an `eager` run has the warm process do it.
         """
         self.output = Output(document.output)
         self.cache, self._begun, self._eager = self.output.cache, False, eager
-        self._basis = digest(document, document.output.resolve(), installation())
+        self._basis = _basis(document)
         # For each job that Snakemake has asked about: whether its `.job` file is up to date.
         self._current: dict[str, bool] = {}
         memo = read_json(self.cache.path("memo", ".json"))
         remembered = self._remembered(memo)
-        self.plan = remembered or _resolved(document, eager)
+        if eager and not remembered:
+            warm.start()
+        self.plan: Plan = remembered or warm.call("config.resolve:resolve", document)
         experiments = self.plan.experiments.values()
         paths = {path for experiment in experiments for path in experiment.paths}
         found = {p: content_digest(Path(p), document.path, memo.get("contents", {})) for p in paths}
@@ -175,17 +187,3 @@ class JoinedRun:
 
     def job_file(self, step: str, experiment: str = "", method: str = "") -> list[str]:
         return [f"{job_name(step, experiment, method)}.job"]
-
-
-def _resolved(document: Document, eager: bool) -> Plan:
-    if eager:
-        warm.start()
-    # Collecting garbage among the libraries' objects slows loading them, and then exiting.
-    gc.disable()
-    try:
-        from patrec.config.resolve import resolve
-
-        return resolve(document)
-    finally:
-        gc.freeze()
-        gc.enable()

@@ -1,21 +1,24 @@
-"""Runs a script like `python` does, but in a fork of a process that has loaded the libraries.
+"""Calls a function, or runs a script, in a fork of a process that has loaded the libraries.
 
 Loading scikit-learn, Numba and matplotlib takes longer than most jobs do.
 """
 
 import atexit
 import gc
-import json
 import os
+import pickle
 import runpy
 import select
 import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
+from typing import Any
+
+from patrec import registry
+from patrec.errors import InputError
 
 # A library's sums depend on its thread count, so steps share out whole tasks instead.
 ONE_THREAD = dict.fromkeys(
@@ -24,9 +27,9 @@ ONE_THREAD = dict.fromkeys(
 _ADDRESS = "PATREC_WARM_SOCKET"
 # The longest path that a socket can have on every system.
 _LONGEST_ADDRESS = 100
-_FIRST = ("patrec.runtime.jobs", "patrec.tasks.data", "patrec.tasks.features")
+_FIRST = ("patrec.config.resolve", "patrec.runtime.jobs", "patrec.tasks.data")
 # Loaded while no job waits.
-_LATER = "train chapters classify page cluster retrieve locate".split()
+_LATER = "features train chapters classify page cluster retrieve locate".split()
 
 
 @cache
@@ -60,19 +63,23 @@ def withdraw() -> None:
     os.environ.pop(_ADDRESS, None)
 
 
-def _call(arguments: list[str]) -> int:
-    """The script's exit status. It runs here if there is no warm process."""
+def call(function: str, *arguments: object) -> Any:
+    """The result of a function, named as in the registry. It runs here if no process is warm."""
     with socket.socket(socket.AF_UNIX) as connection:
         if _ADDRESS not in os.environ or connection.connect_ex(os.environ[_ADDRESS]):
-            os.environ.update(ONE_THREAD)
-            return run_script(arguments)
-        connection.sendall(json.dumps([os.getcwd(), arguments]).encode() + b"\n")  # noqa: PTH109
-        if not (status := connection.recv(1)):
-            print("The job crashed, or was killed for lack of memory.", file=sys.stderr)
-        return status[0] if status else 1
+            return registry.load(function)(*arguments)
+        connection.sendall(pickle.dumps((os.getcwd(), function, arguments)))  # noqa: PTH109
+        try:
+            result = pickle.load(connection.makefile("rb"))
+        except EOFError:
+            raise InputError("The work crashed, or was killed for lack of memory.") from None
+    if isinstance(result, InputError | OSError):
+        raise result
+    return result
 
 
 def run_script(arguments: list[str]) -> int:
+    """Its exit status."""
     sys.argv = arguments
     try:
         runpy.run_path(arguments[0], run_name="__main__")
@@ -86,14 +93,17 @@ def _serve(listener: socket.socket, lifeline: int) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
     list(map(import_module, _FIRST))
-    import_module("patrec.compiled").warm_up()
-    later = ["sklearn.svm", *(f"patrec.tasks.{name}" for name in _LATER)]
+    later = [
+        import_module("patrec.compiled").warm_up,
+        partial(import_module, "sklearn.svm"),
+        *(partial(import_module, f"patrec.tasks.{name}") for name in _LATER),
+    ]
     while True:
         ready = select.select([listener.fileno(), lifeline], [], [], 0 if later else None)[0]
         if lifeline in ready:
             os._exit(0)
         if not ready:
-            import_module(later.pop(0))
+            later.pop(0)()
             continue
         gc.freeze()
         with listener.accept()[0] as connection:
@@ -103,21 +113,22 @@ def _serve(listener: socket.socket, lifeline: int) -> None:
 
 
 def _work(connection: socket.socket) -> None:
-    status = 1
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         gc.enable()
-        folder, arguments = json.loads(connection.makefile("rb").readline())
+        folder, function, arguments = pickle.load(connection.makefile("rb"))
         os.chdir(folder)
         threading.Thread(target=_exit_with, args=(connection,), daemon=True).start()
-        status = run_script(arguments)
+        try:
+            result = registry.load(function)(*arguments)
+        except (InputError, OSError) as error:
+            result = error
+        sys.stdout.flush()
+        connection.sendall(pickle.dumps(result))
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-            connection.sendall(bytes([status]))
-        os._exit(status)
+        os._exit(0)
 
 
 def _exit_with(connection: socket.socket) -> None:
@@ -130,4 +141,8 @@ if __name__ == "__main__":
     if sys.argv[1] == "--serve":
         _serve(socket.socket(fileno=int(sys.argv[2])), int(sys.argv[3]))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.exit(_call(sys.argv[1:]))
+    os.environ.update(ONE_THREAD)
+    try:
+        sys.exit(call("runtime.warm:run_script", sys.argv[1:]))
+    except InputError as crash:
+        sys.exit(str(crash))
