@@ -74,6 +74,9 @@ class Samples:
     notes: list[Note] = field(default_factory=list)
     # Marks the samples of a separate test set.
     held_out: Flags | None = None
+    # Columns that come with the samples but do not describe them, by name: text with "" for an
+    # empty cell, floats, or `datetime64`. They may show which samples are related, or their order.
+    context: dict[str, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.names = np.asarray(self.names, str) if len(self.names) else _numbers(len(self.values))
@@ -121,6 +124,7 @@ class Samples:
         """These rows alone, with their own values or the given ones."""
         columns = {name: getattr(self, name) for name in _PER_SAMPLE}
         taken: dict[str, Any] = {k: None if v is None else v[rows] for k, v in columns.items()}
+        taken["context"] = {name: column[rows] for name, column in self.context.items()}
         return replace(self, values=self._values(rows) if values is None else values, **taken)
 
     def with_test_set(self, test: Self) -> Self:
@@ -139,6 +143,11 @@ class Samples:
             groups=np.concatenate(groups),
             degrees=None if self.degrees is None else np.append(self.degrees, np.ones(len(test))),
             held_out=np.arange(len(self) + len(test)) >= len(self),
+            context={
+                name: np.concatenate([column, test.context[name]])
+                for name, column in self.context.items()
+                if name in test.context and test.context[name].dtype.kind == column.dtype.kind
+            },
             notes=self.notes + [replace(n, text=f"Test set: {n.text}") for n in test.notes],
         )
 
