@@ -94,7 +94,7 @@ SHEET_FORMATS = {
     ".arff": "io.arff:read_arff",
 }
 PICTURE_FORMATS = {
-    ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .webp": "io.pictures:read_picture",
+    ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .webp .heic .heif": "io.pictures:read_picture",
     ".pgm .pbm .ppm .pnm": "io.pictures:read_picture",
 }
 _PLUGGED_IN: dict[Role, dict[str, type]] = {role: {} for role in ROLES}

@@ -58,6 +58,16 @@ def test_a_workbook_and_an_arff_file_are_read(read, tmp_path):
     assert read(head + "0.5,3,1\n4,2,2\n", name="s.arff").values.tolist() == [[0.5, 3], [4, 2]]
 
 
+@pytest.mark.parametrize("header", ["kind,subject,t1,t2,t3\n", "label,subject,400,402,404\n", ""])
+def test_a_numeric_subject_is_not_the_first_value(read, header):
+    text = header + "".join(f"up,{n // 2},0.5,2.5,1.{n}\n" for n in range(6))
+    name = "subject" if header else "2"
+
+    assert read(text).values[:, 0].tolist() == [0.5] * 6
+    assert [column.tolist() for column in read(text).context.values()] == [[0, 0, 1, 1, 2, 2]]
+    assert read(text, group=name).group_codes.tolist() == [0, 0, 1, 1, 2, 2]
+
+
 def test_a_first_signal_that_rises_is_no_header(read):
     assert len(read("rise,1,2,3\nfall,3,1,2\nrise,2,4,3\n")) == 3
     assert len(read("1,1,2,3\n2,3,1,2\n")) == 2

@@ -7,7 +7,6 @@ from patrec.datasets.dataset import Request
 from patrec.errors import InputError
 from patrec.io import sheet
 from patrec.samples import Table
-from patrec.tasks.checks import column_notes
 
 CLEAN = "length,mass,finish,kind\n1.5,1200.25,matt,bolt\n2,-0.5,gloss,nut\n3.25,,matt,bolt\n4,7,matt,nut\n"
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -139,25 +138,38 @@ def test_too_many_rows_are_refused(read, monkeypatch):
         read(CLEAN)
 
 
-def test_identifiers_and_telling_columns_are_pointed_out(read):
-    rows = [f"{n},{n * 7 % 5},{'ok' if n % 2 else 'scrap'},{'ab'[n % 2]}" for n in range(20)]
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y", "%Y%m%d",
+     "%Y/%m/%d %I:%M %p", "%a, %d %b %Y", "%Y-%m-%dT%H:%M:%SZ", "%Y年%m月%d日"],
+)  # fmt: skip
+def test_dates_are_times_and_not_features(read, form):
+    days = np.array(["2024-01-30", "2024-02-03", "2023-12-01"], "M8[D]")
+    rows = [f"{day:{form}}\t{n}\ta\n" for n, day in enumerate(days.tolist())]
 
-    notes = column_notes(read("\n".join(["batch,size,verdict,class", *rows])))
+    table = read("when\tx\tclass\n" + "".join(rows))
 
-    assert [(note.items, note.text.split()[2]) for note in notes] == [
-        (["batch"], "look"),
-        (["verdict"], "give"),
-    ]
+    assert [column.name for column in table.columns] == ["x"]
+    assert np.array_equal(table.context["when"], days)
 
 
-def test_plainly_named_identifiers_and_specimens_are_never_learned_from(read):
-    rows = [f"{n},P{n // 2},{(n + 1) / 7:.2f},{'ab'[n // 4]}" for n in range(8)]
+def test_the_order_of_day_and_month_is_not_guessed(read):
+    text = "when,x,class\n01/02/2024,1,a\n02/01/2024,2,a\n"
 
-    table = read("\n".join(["Sample ID,patient_id,index,class", *rows]))
+    with pytest.raises(InputError, match=r"'01/02/2024'.*`day_first`"):
+        read(text)
+    assert str(read(text, day_first=True).context["when"][0]).startswith("2024-02-01")
 
-    assert [column.name for column in table.columns] == ["index"]
-    assert table.group_codes.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
-    assert str(table.notes[-1]) == "Columns left out because they are identifiers: Sample ID"
+
+def test_rows_keep_their_numbers_and_an_empty_group_cell_affects_only_its_row(read):
+    text = 'who,lot,x,class\nA,7,1,a\n\nA,8,2,"a\n"\n,9,3,b\n,,,\n,9,4,b\n'
+
+    table = read(text, group="who", ignore="lot")
+
+    assert table.names.tolist() == ["1", "3", "4", "6"]
+    assert table.group_codes.tolist() == [0, 0, 1, 2]
+    assert table.context["lot"].tolist() == [7, 8, 9, 9]
+    assert read(text, group=False).groups is None
 
 
 def test_equal_rows_are_copies_only_if_they_could_not_agree_by_chance():

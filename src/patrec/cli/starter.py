@@ -16,10 +16,9 @@ from patrec.io.cells import is_number
 from patrec.io.formats import read_sheet
 from patrec.io.layout import lay_out
 from patrec.io.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
-from patrec.io.roles import identifier_columns, likely_label, specimen_column
+from patrec.io.roles import likely_label
 from patrec.io.sheet import SheetFile
 from patrec.samples import Samples
-from patrec.tasks.checks import is_identifier
 
 SCHEMA = "patrec.schema.json"
 # Narrower tables of numbers with the label first are more likely measurements than signals.
@@ -86,7 +85,6 @@ def _option_lines(options: dict[str, Any], found: Samples) -> list[str]:
     remarks = {
         "label": "the class",
         "group": "the specimen: its samples are never split between training and testing",
-        "ignore": "these only name the rows",
     }
     lines = [
         f"      {key}: {_quoted(value)}" + (f"  # {remarks[key]}" if key in remarks else "")
@@ -144,17 +142,11 @@ def _rows(file: Path) -> tuple[dict[str, Any], Samples]:
     ):
         options["header"] = False
     layout = lay_out(sheet, options.get("header", True))
-    group, table = specimen_column(layout, ()), _load(options, "named")
-    ignored = identifier_columns(layout, [group]) + [
-        column.name
-        for column, values in zip(table.columns, table.values.T)
-        if is_identifier(column.name, values, column.categories is not None)
-    ]
+    table = _load(options, "named")
     # If the last column holds no classes, the first text column that could is offered.
     texts = (c.name for c in table.columns if 1 < len(c.categories or ()) <= len(table) / 2)
-    label = likely_label(layout, [group, *ignored]) or next(texts, None)
-    roles = {"label": label, "group": group, "ignore": ignored}
-    options |= {role: names for role, names in roles.items() if names}
+    if label := likely_label(layout, table.context) or next(texts, None):
+        options["label"] = label
     return options, _load(options, "named")
 
 

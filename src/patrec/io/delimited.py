@@ -42,6 +42,11 @@ def split(path: Path, content: bytes, separator: str, quote: str = '"', escape: 
         sheet = Sheet.of_rows(path, _rows(content.decode(), separator, quote, escape))
     else:
         sheet = _by_arrow(path, content, separator)
+    if quote.encode() in content and sheet.lines.max(initial=0) <= content.count(b"\n", 0, -1):
+        # So far the rows are numbered, and some span several lines.
+        breaks = pc.count_substring(sheet.cells(range(sheet.width)).texts(), "\n").to_numpy()
+        breaks = breaks.reshape(len(sheet), -1).sum(axis=1)
+        sheet.lines = sheet.records + breaks.cumsum() - breaks
     # An open quote swallows every line after it.
     last = sheet.row(-1) if len(sheet) else (0, [""])
     if "\n" in last[1][-1].strip() and not content.rstrip().endswith(quote.encode()):
@@ -60,11 +65,7 @@ def _rows(text: str, separator: str, quote: str = '"', escape: str = "") -> Iter
         escapechar=escape or None,
         skipinitialspace=True,
     )
-    line = 1
-    for row in reader:
-        if row:
-            yield line, row
-        line = reader.line_num + 1
+    return ((number, row) for number, row in enumerate(reader, 1) if row)
 
 
 def _by_arrow(path: Path, content: bytes, separator: str) -> Sheet:
@@ -91,13 +92,8 @@ def _by_arrow(path: Path, content: bytes, separator: str) -> Sheet:
     )
     numbers = np.arange(1, len(table) + len(others) + 1)
     usual = np.delete(numbers, np.array(list(others), int) - 1)
-    sheet = replace(Sheet.of_table(path, table), lines=usual, names=None)
-    sheet = sheet.joined(Sheet.of_rows(path, others.items())) if others else sheet
-    if b'"' in content and len(numbers) < content.count(b"\n", 0, -1) + 1:
-        # Arrow numbers the rows, and some span several lines.
-        breaks = pc.count_substring(sheet.cells(range(sheet.width)).texts(), "\n").to_numpy()
-        sheet.lines[1:] += breaks.reshape(len(sheet), -1).sum(axis=1).cumsum()[:-1]
-    return sheet
+    sheet = replace(Sheet.of_table(path, table), lines=usual, records=usual, names=None)
+    return sheet.joined(Sheet.of_rows(path, others.items())) if others else sheet
 
 
 def _likely_separator(head: str) -> str:

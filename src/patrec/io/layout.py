@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
+from patrec.arrays import Names
 from patrec.errors import InputError
 from patrec.io.cells import is_number
 from patrec.io.sheet import Cells, Row, Sheet, usual_width
@@ -26,6 +27,11 @@ class Layout:
     @cached_property
     def columns(self) -> dict[str, Cells]:
         return {name: self.body.cells(at) for name, at in self.positions.items()}
+
+    def row_names(self) -> Names:
+        """The rows' numbers from the first, counting empty ones; none if they are just 1, 2, ..."""
+        numbers = self.body.records - self.body.records[0] + 1
+        return np.empty(0, str) if numbers[-1] == len(numbers) else numbers.astype("U8")
 
 
 def lay_out(sheet: Sheet, header: bool) -> Layout:

@@ -16,7 +16,7 @@ from patrec.errors import InputError
 MOST_ROWS = 5_000_000
 MOST_BYTES = 1_000_000_000
 _MOST_CELLS = 500_000_000
-_PER_ROW = ("starts", "steps", "widths", "lines")
+_PER_ROW = ("starts", "steps", "widths", "lines", "records")
 
 # A line number, and the cells on that line.
 Row = tuple[int, list[str]]
@@ -96,6 +96,8 @@ class Sheet:
     steps: Indices
     widths: Indices
     lines: Indices
+    # Its number among the file's rows, empty ones included. A row may span several lines.
+    records: Indices
     separator: str | None = None
     # Column names that the format stores apart from the rows, and those it declares as text.
     names: list[str] | None = None
@@ -113,8 +115,8 @@ class Sheet:
                 yield from row
 
         store, sizes = pa.array(cells(), pa.string()), np.array(widths, int)
-        steps = np.ones_like(sizes)
-        return cls(path, store, np.cumsum(sizes) - sizes + 1, steps, sizes, np.array(lines, int))
+        steps, numbers = np.ones_like(sizes), np.array(lines, int)
+        return cls(path, store, np.cumsum(sizes) - sizes + 1, steps, sizes, numbers, numbers)
 
     @classmethod
     def of_table(cls, path: Path, table: pa.Table) -> Self:
@@ -123,7 +125,7 @@ class Sheet:
         store = pa.concat_arrays([pa.array([""]), *pieces]).fill_null("")
         rows, ones = np.arange(1, len(table) + 1), np.ones(len(table), int)
         steps, widths = len(table) * ones, table.num_columns * ones
-        return cls(path, store, rows, steps, widths, rows, names=table.column_names)
+        return cls(path, store, rows, steps, widths, rows, rows, names=table.column_names)
 
     def __len__(self) -> int:
         return len(self.lines)

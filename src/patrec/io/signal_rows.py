@@ -1,36 +1,27 @@
 """Finding the signals in a sheet, whose rows may differ in length and may have a header."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from patrec.errors import InputError
-from patrec.io.cells import is_number, parse_numbers
-from patrec.io.layout import skipped_lines, without_surroundings
+from patrec.io.cells import is_missing, is_number, parse_numbers
+from patrec.io.layout import Layout, skipped_lines, without_surroundings
 from patrec.io.roles import names_the_label
 from patrec.io.sheet import Cells, Sheet
-from patrec.samples import Note
 
-# An empty name heads the row numbers that pandas and R write.
-_IDENTIFIER = re.compile(r"(?i)\s*(id|index|no\.?|unnamed: 0|)\s*")
 # Headings are looked for among so many rows.
 _HEAD = 24
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 Texts = Sequence[str]
 
 
-@dataclass
-class SignalRows:
-    body: Sheet
-    # Those to read. One that the header calls the label has been moved to the front.
-    columns: list[int]
-    label_is_named: bool
-    notes: list[Note]
-
-
-def find_signals(sheet: Sheet, header: bool | None) -> SignalRows:
+def find_signals(sheet: Sheet, header: bool | None) -> tuple[Layout, Texts | None]:
+    """The rows, whose columns are numbered from 1, and the header if there is one."""
     body, around = without_surroundings(sheet, has_header=False)
     head = body[:_HEAD].rows()
     rows: list[Texts] = [row + [""] * (body.width - len(row)) for _, row in head]
@@ -49,8 +40,59 @@ def find_signals(sheet: Sheet, header: bool | None) -> SignalRows:
         raise InputError(f"{sheet.path} has a header but no rows.")
     headings = replace(skipped_lines(head[:start]), text="Lines read as headings", warning=False)
     notes = [note for note in (skipped_lines(around), headings) if note.items]
-    found = SignalRows(body, list(range(body.width)), False, notes)
-    return found if names is None else _label_first(found, names)
+    positions = {str(at + 1): at for at in range(body.width)}
+    return Layout(body, positions, notes), names and [" ".join(name.split()) for name in names]
+
+
+def beside_the_signal(body: Sheet, names: Texts | None) -> list[int]:
+    """The columns that hold no values of the signal, as far as the file itself shows."""
+    if names and (odd := _off_pattern(names)) is not None:
+        return odd
+    head, found = body[:200], [at for at, name in enumerate(names or ()) if names_the_label(name)]
+    for at in range(body.width - 1):
+        if not (at in found or _are_words(head.cells(at)) or _are_counts(head, at, names)):
+            # Without a header, a first column of numbers may or may not be the label.
+            if at or names:
+                break
+            continue
+        found.append(at)
+    ends = range(body.width - 1, max(found, default=0), -1)
+    for at in ends:
+        if not _are_words(head.cells(at)):
+            break
+        found.append(at)
+    return sorted(set(found))
+
+
+def _off_pattern(names: Texts) -> list[int] | None:
+    """Where most headings are numbered alike, as `t1, t2` or `400, 402`, the others."""
+    shapes = [_NUMBER.sub("0", name) for name in names]
+    counts = Counter(shape for shape in shapes if "0" in shape)
+    least = min(max(counts.values(), default=0), 4)
+    fits = [counts[shape] >= max(least, 2) for shape in shapes]
+    if sum(fits) < 4 and 2 * sum(fits) < len(names):
+        return None
+    # Longer signals may run on past the header's end.
+    last = max(at for at, name in enumerate(names) if name)
+    return [at for at, fit in enumerate(fits[: last + 1]) if not fit]
+
+
+def _are_words(cells: Cells) -> bool:
+    present = [text for text in cells.different[0] if not is_missing(text)]
+    return 2 * sum(map(is_number, present)) < len(present)
+
+
+def _are_counts(head: Sheet, at: int, names: Texts | None) -> bool:
+    """Whole numbers that vary, just before measurements that are not whole."""
+    following = head.cells(np.arange(at + 1, min(at + 9, head.width)))
+    whole = [re.fullmatch(r"\s*\d+(\.0*)?\s*", text) for text in following.texts().to_pylist()]
+    own = head.cells(at)
+    return (
+        len(head) >= (3 if names else 6)
+        and own.variety() > 1
+        and all(re.fullmatch(r"\s*(\d+(\.0*)?)?\s*", text) for text in own.different[0])
+        and sum(map(bool, whole)) < len(whole) / 3
+    )
 
 
 def _spans(heading: Texts, signal: Texts) -> bool:
@@ -63,7 +105,11 @@ def _holds_times(rows: list[Texts]) -> bool:
     top, *others = rows
     if any(map(names_the_label, top)):
         return all(not names_the_label(row[0]) or row == top for row in others)
-    if not others or not _is_monotonic(top[1:]) or all(_is_monotonic(r[1:]) for r in others[:20]):
+    words = [at for at, cell in enumerate(top) if cell.strip() and not is_number(cell)]
+    steps = [at for at in range(1, len(top)) if at not in words]
+    if not others or not _is_monotonic([top[at] for at in steps]):
+        return False
+    if all(_is_monotonic([row[at] for at in steps]) for row in others[:20]):
         return False
     counts = [cell.strip() for cell in top] == [str(n) for n in range(len(top))]
     return counts or (not is_number(top[0]) and all(r[0] != top[0] or r == top for r in others))
@@ -73,18 +119,3 @@ def _is_monotonic(cells: Texts) -> bool:
     values, words = parse_numbers(Cells.of([cell.replace(",", ".") for cell in cells]), ".")
     steps = np.diff(values[~np.isnan(values)])
     return len(steps) > 1 and not words.any() and bool((steps > 0).all() or (steps < 0).all())
-
-
-def _label_first(found: SignalRows, names: Texts) -> SignalRows:
-    label = next((at for at, name in enumerate(names) if names_the_label(name)), None)
-    first = found.body.cells(0)
-    start = int(bool(_IDENTIFIER.fullmatch(names[0])) and first.variety() == len(first))
-    if label is not None and any(name.strip() for name in names[label + 1 :]):
-        start = label
-    if start:
-        left_out = [name or f"column {at}" for at, name in enumerate(names[:start], 1)]
-        found.notes.append(Note("Columns left out because they are not of the signal", left_out))
-    if label is None:
-        return replace(found, columns=found.columns[start:])
-    columns = [label, *found.columns[start:label], *found.columns[label + 1 :]]
-    return replace(found, columns=columns, label_is_named=True)

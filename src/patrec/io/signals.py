@@ -1,5 +1,6 @@
 """Signals of the user's, one in each row."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,13 +9,17 @@ from pydantic import Field
 
 from patrec.arrays import Indices, Matrix
 from patrec.datasets.dataset import Request
-from patrec.errors import InputError
+from patrec.errors import InputError, suggestion
 from patrec.io.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
+from patrec.io.layout import Layout
+from patrec.io.roles import names_the_label
 from patrec.io.sheet import Cells
-from patrec.io.signal_rows import SignalRows, find_signals
-from patrec.io.spelling import spelt_alike
+from patrec.io.signal_rows import beside_the_signal, find_signals
+from patrec.io.spelling import folded, spelt_alike
 from patrec.io.table import SheetSource
 from patrec.samples import Note, Signals, padded
+
+_NAMES_A_SAMPLE = r"(.+ )?(id|no|nr|number)|index|unnamed: 0|subject|patient|specimen|participant|"
 
 
 @dataclass(kw_only=True)
@@ -35,22 +40,44 @@ class SignalFile(SheetSource):
         if request.schema.channels:
             raise InputError(f"{self.path} holds signals of one channel, but several are needed.")
         sheet = self.read()
-        found = find_signals(sheet, self.header)
-        cells = marked_cells([rest := found.body.cells(found.columns[1:])])
+        found, header = find_signals(sheet, self.header)
+        body, names = found.body, [*(header or ()), *[""] * found.body.width][: found.body.width]
+        titles = [name or f"column {at + 1}" for at, name in enumerate(names)]
+        group = self._position(self.group, names) if self.group else None
+        taken = {self._position(name, names) for name in (*self.ignore, self.group) if name}
+        beside = sorted({*beside_the_signal(body, header), *taken})
+        label = self._label(found, names, [at for at in beside if at not in taken])
+        columns = [at for at in range(body.width) if at not in beside]
+        cells = marked_cells([body.cells(columns[1:])])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
-        values = self._numbers(rest, found, decimal)
-        first = found.body.cells(found.columns[0])
-        labelled = self._starts_with_label(found, first, values, decimal, request)
-        if not labelled:
-            values = self._numbers(found.body.cells(found.columns), found, decimal)
+        if label is None:
+            first, rest = body.cells(columns[0]), body.cells(columns[1:])
+            values = self._numbers(rest, found, decimal)
+            if self._starts_with_label(found, first, values, decimal, request):
+                label = columns.pop(0)
+        values = self._numbers(body.cells(columns), found, decimal)
         known = ~np.isnan(values)
         ends = _ends(values)
         width = max(ends.max(), request.schema.length)
         labels = None
-        if labelled and request.labels != "none":
-            texts, codes = spelt_alike(first, "Labels taken as one", found.notes)
+        if label is not None and request.labels != "none":
+            texts, codes = spelt_alike(body.cells(label), "Labels taken as one", found.notes)
             labels = np.array(texts)[codes]
-        data = Signals(padded(values[:, :width], width), labels, length=request.schema.length)
+        data = Signals(
+            padded(values[:, :width], width),
+            labels,
+            found.row_names(),
+            notes=found.notes,
+            length=request.schema.length,
+        )
+        aside = [at for at in beside if at not in (label, group)]
+        data.context = {
+            titles[at]: self._aside(titles[at], body.cells(at), decimal) for at in aside
+        }
+        if aside:
+            data.notes.append(Note("Columns that are not of the signal", [*data.context], False))
+        if group is not None:
+            self._set_groups(data, titles[group], body.cells(group), request)
         usual = request.schema.length or np.bincount(ends).argmax()
         unlabelled = np.zeros(len(data), bool) if data.labels is None else data.labels == ""
         remarks = {
@@ -58,12 +85,33 @@ class SignalFile(SheetSource):
             "Signals with gaps, which are bridged by straight lines": known.sum(axis=1) < ends,
             "Rows left out because they have no label": unlabelled,
         }
-        data.notes = found.notes + [
+        data.notes += [
             Note(text, data.names[rows].tolist()) for text, rows in remarks.items() if rows.any()
         ]
         return data.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else data
 
-    def _numbers(self, cells: Cells, found: SignalRows, decimal: Decimal) -> Matrix:
+    def _position(self, name: str, names: list[str]) -> int:
+        """By its heading, or else its number from 1."""
+        if folded(name) in (headings := [*map(folded, names)]):
+            return headings.index(folded(name))
+        if name.isdecimal() and 0 < int(name) <= len(names):
+            return int(name) - 1
+        raise InputError(f"{self.path} has no column '{name}'. {suggestion(name, names)}")
+
+    def _label(self, found: Layout, names: list[str], beside: list[int]) -> int | None:
+        """The column that is named so, or else the first that could be."""
+        if (named := next((at for at in beside if names_the_label(names[at])), None)) is not None:
+            return named
+        likely = [
+            at
+            for at in beside
+            if not (any(names) and re.fullmatch(_NAMES_A_SAMPLE, folded(names[at])))
+        ]
+        if not any(names) and 0 not in beside:
+            return None
+        return next(iter(likely or beside), None)
+
+    def _numbers(self, cells: Cells, found: Layout, decimal: Decimal) -> Matrix:
         values, words = parse_numbers(cells, decimal)
         if words.any():
             at = int(np.argmax(words))
@@ -76,7 +124,7 @@ class SignalFile(SheetSource):
 
     def _starts_with_label(
         self,
-        found: SignalRows,
+        found: Layout,
         first: Cells,
         rest: Matrix,
         decimal: Decimal,
@@ -85,7 +133,7 @@ class SignalFile(SheetSource):
         numbers, words = parse_numbers(first, decimal)
         if self.labelled is not None and request.labels != "none":
             return self.labelled
-        if found.label_is_named or words.any() or all(map(is_missing, first.different[0])):
+        if words.any() or all(map(is_missing, first.different[0])):
             return True
         if (numbers % 1 > 0).any():
             if request.labels == "guess":

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from patrec.arrays import Indices, Names, Vector
+from patrec.arrays import Array, Indices, Names, Vector
 from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing, suggestion
 from patrec.io.cells import (
@@ -22,10 +23,11 @@ from patrec.io.cells import (
 )
 from patrec.io.formats import read_sheet
 from patrec.io.layout import Layout, lay_out
-from patrec.io.roles import identifier_columns, likely_label, specimen_column
-from patrec.io.sheet import Sheet, SheetFile
+from patrec.io.roles import likely_label
+from patrec.io.sheet import Cells, Sheet, SheetFile
 from patrec.io.spelling import folded, spelt_alike
-from patrec.samples import Column, Note, Table
+from patrec.io.times import parse_times
+from patrec.samples import Column, Note, Samples, Table
 
 
 @dataclass(kw_only=True)
@@ -39,9 +41,41 @@ class SheetSource(Source):
     ] = None
     decimal: Annotated[Decimal | None, Field(description="The decimal mark; else detected.")] = None
     sheet: Annotated[str | None, Field(description="Which sheet of a workbook.")] = None
+    day_first: Annotated[
+        bool | None, Field(description="Whether 01/02/2024 is in February; else detected.")
+    ] = None
+    group: Annotated[
+        str | Literal[False] | None,
+        Field(description="The specimen column; else found from the data. `false`: there is none."),
+    ] = None
+    ignore: Annotated[
+        tuple[str, ...],
+        BeforeValidator(lambda names: [names] if isinstance(names, str | int) else names),
+        Field(description="Columns to leave out."),
+    ] = ()
 
     def read(self) -> Sheet:
         return read_sheet(SheetFile(self.path, self.encoding, self.separator, self.sheet))
+
+    def _times(self, name: str, cells: Cells) -> Array | None:
+        return parse_times(cells, self.day_first, f"{self.path}, column '{name}'")
+
+    def _aside(self, name: str, cells: Cells, decimal: Decimal) -> Array:
+        """A column that does not describe the samples, as times, numbers or text."""
+        with suppress(InputError):
+            if (times := self._times(name, cells)) is not None:
+                return times
+        numbers, words = parse_numbers(cells, decimal)
+        return _names(name, cells, []) if words.any() else numbers
+
+    def _set_groups(self, data: Samples, name: str, cells: Cells, request: Request) -> None:
+        groups = _names(name, cells, data.notes)
+        if (empty := np.array([*map(is_missing, cells.different[0])])[cells.different[1]]).any():
+            remark = f"Rows without a '{name}', each taken as a specimen of its own"
+            data.notes.append(Note(remark, data.names[empty].tolist()))
+            is_test = request.schema.columns or request.schema.length
+            groups = np.where(empty, ("test row " if is_test else "row ") + data.names, groups)
+        data.groups = groups
 
 
 @dataclass(kw_only=True)
@@ -60,19 +94,10 @@ class TableFile(SheetSource):
             "`class` or `target`, or else the last."
         ),
     ] = None
-    group: Annotated[
-        str | None,
-        Field(description="The specimen column; else one with a name such as `patient_id`."),
-    ] = None
     degree: Annotated[
         str | None,
         Field(description="A column with how far each row belongs to its class, 0 to 1."),
     ] = None
-    ignore: Annotated[
-        tuple[str, ...],
-        BeforeValidator(lambda names: [names] if isinstance(names, str | int) else names),
-        Field(description="Columns to leave out."),
-    ] = ()
 
     def _load(self, request: Request) -> Table:
         sheet = self.read()
@@ -80,30 +105,50 @@ class TableFile(SheetSource):
         label, group, degree = (
             (None,) * 3 if request.labels == "none" else self._roles(layout, request)
         )
-        if not self.header and label is None and len(layout.columns) == len(trained):
+        used = [column.name for column in trained if column.used]
+        ignored = [self._find(name, layout) for name in self.ignore]
+        free = [name for name in layout.columns if name not in {label, group, degree, *ignored}]
+        wanted = set() if request.labels == "none" else set(free) - set(used)
+        times = {name: self._times(name, layout.columns[name]) for name in free if name in wanted}
+        context = {name: column for name, column in times.items() if column is not None}
+        if not trained:
+            if not (found := {name: name for name in free if name not in context}):
+                raise InputError(f"{self.path} has no column to learn from. Check its `separator`.")
+        elif not self.header and label is None and len(layout.columns) in (len(used), len(trained)):
             # New rows without the label's column are numbered differently.
-            names = list(layout.columns)
-        elif trained:
-            names = [self._find(column.name, layout) for column in trained]
+            order = used if len(layout.columns) == len(used) else [c.name for c in trained]
+            found = {name: own for name, own in zip(order, layout.columns) if name in used}
         else:
-            names = self._measurements(layout, {label, group, degree})
+            found = {name: self._find(name, layout) for name in used}
 
-        cells = marked_cells([layout.columns[name] for name in [*names, degree] if name])
+        cells = marked_cells([layout.columns[name] for name in [*found.values(), degree] if name])
         decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
-        declared = [Column(n, []) if n in sheet.text_columns else None for n in names]
+        known: dict[str, Column | None] = {column.name: column for column in trained}
+        known = known or {
+            name: Column(name, []) if name in sheet.text_columns else None for name in found
+        }
         read = [
-            self._column(name, layout, decimal, known, bool(trained))
-            for name, known in zip(names, trained or declared)
+            self._column(found[name], layout, decimal, column, bool(trained))
+            if name in found or column is None
+            else (column, np.full(len(layout.body), np.nan))
+            for name, column in known.items()
         ]
         columns, values = [column for column, _ in read], np.column_stack([v for _, v in read])
+        if context and not trained:
+            layout.notes.append(Note("Columns read as times, not learned from", [*context], False))
+        unused = wanted - set(context) if trained else ()
+        aside = [name for name in layout.columns if name in ignored or name in unused]
         table = Table(
             values,
-            labels=None if label is None else _names(label, layout),
-            groups=None if group is None else self._groups(group, layout),
+            labels=None if label is None else _names(label, layout.columns[label], layout.notes),
+            names=layout.row_names(),
             degrees=None if degree is None else self._degrees(degree, layout, decimal),
             columns=columns,
             notes=layout.notes,
+            context=context | {n: self._aside(n, layout.columns[n], decimal) for n in aside},
         )
+        if group is not None:
+            self._set_groups(table, group, layout.columns[group], request)
         if table.labels is None or (table.labels != "").all():
             return table
         unlabelled = table.names[table.labels == ""].tolist()
@@ -122,7 +167,7 @@ class TableFile(SheetSource):
 
     def _roles(self, layout: Layout, request: Request) -> tuple[str | None, ...]:
         """The columns of the label, the group and the degree."""
-        given = self.label, self.group, self.degree
+        given = self.label, self.group or None, self.degree
         label, group, degree = (name and self._find(name, layout) for name in given)
         taken = {
             label,
@@ -139,26 +184,7 @@ class TableFile(SheetSource):
             layout.notes.append(
                 Note(f"The class was taken from the column '{label}'", warning=False)
             )
-        if group is None and (group := specimen_column(layout, {*taken, label})):
-            layout.notes.append(
-                Note(f"Specimens were taken from the column '{group}'", warning=False)
-            )
         return label, group, degree
-
-    def _measurements(self, layout: Layout, roles: set[str | None]) -> list[str]:
-        taken = roles | {self._find(name, layout) for name in self.ignore}
-        if identifiers := identifier_columns(layout, taken):
-            layout.notes.append(Note("Columns left out because they are identifiers", identifiers))
-        if names := [name for name in layout.columns if name not in {*taken, *identifiers}]:
-            return names
-        raise InputError(f"{self.path} has no column to learn from. Check its `separator`.")
-
-    def _groups(self, name: str, layout: Layout) -> np.ndarray:
-        groups = _names(name, layout)
-        if (groups == "").any():
-            line = layout.body.lines[int(np.argmax(groups == ""))]
-            raise InputError(f"{self.path}, line {line}: the `group` column '{name}' is empty.")
-        return groups
 
     def _degrees(self, name: str, layout: Layout, decimal: Decimal) -> Vector:
         degrees, _ = parse_numbers(layout.columns[name], decimal)
@@ -174,7 +200,7 @@ class TableFile(SheetSource):
         if known is None or known.categories is None:
             values, words = parse_numbers(cells, decimal)
             if not words.any():
-                return known or Column(name), values
+                return known or Column(name, used=not np.isnan(values).all()), values
             # Numbers with a stray word, or with units, would make a useless text column.
             if known or _mostly_numbers(cells.different[0]):
                 at = int(np.argmax(words))
@@ -183,7 +209,7 @@ class TableFile(SheetSource):
                     f"'{name}' is not a plain number. Mend or empty such cells, or `ignore` "
                     "the column."
                 )
-        texts, places = _texts(name, layout, (known and known.categories) or ())
+        texts, places = _texts(name, cells, layout.notes, (known and known.categories) or ())
         if not (frozen and known):
             known = Column(name, sorted(set(texts) - {"", "?"}))
         assert known is not None
@@ -199,11 +225,12 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
     return sum(map(is_number, bare)) > max(0.6 * len(present), 4)
 
 
-def _texts(name: str, layout: Layout, known: Sequence[str] = ()) -> tuple[list[str], Indices]:
-    remark = f"Spellings taken as one in the column '{name}'"
-    return spelt_alike(layout.columns[name], remark, layout.notes, known)
+def _texts(
+    name: str, cells: Cells, notes: list[Note], known: Sequence[str] = ()
+) -> tuple[list[str], Indices]:
+    return spelt_alike(cells, f"Spellings taken as one in the column '{name}'", notes, known)
 
 
-def _names(name: str, layout: Layout) -> Names:
-    texts, codes = _texts(name, layout)
+def _names(name: str, cells: Cells, notes: list[Note]) -> Names:
+    texts, codes = _texts(name, cells, notes)
     return np.array(texts).take(codes)

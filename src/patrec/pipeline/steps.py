@@ -26,8 +26,9 @@ class Encoding:
     @classmethod
     def fit(cls, X: Matrix, columns: list[Column]) -> Self:
         is_text = np.array([column.categories is not None for column in columns])
+        used = np.array([column.used for column in columns])
         text, categories = [], []
-        for column in np.flatnonzero(is_text):
+        for column in np.flatnonzero(is_text & used):
             values = X[:, column]
             codes, counts = np.unique(values[values >= 0], return_counts=True)
             common = np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]
@@ -35,7 +36,7 @@ class Encoding:
             if len(codes) < len(values) or len(values) < 8:
                 categories += sorted(codes[common])
                 text += [column] * len(common)
-        numeric = np.flatnonzero(~is_text)
+        numeric = np.flatnonzero(~is_text & used)
         medians = np.array([_median(X[:, column]) for column in numeric])
         return cls(numeric, medians, np.array(text, int), np.array(categories))
 

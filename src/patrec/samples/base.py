@@ -27,6 +27,8 @@ class Column:
 
     name: str
     categories: list[str] | None = None
+    # If not, nothing is learned from it, and new samples need not have it.
+    used: bool = True
 
 
 @dataclass

@@ -97,14 +97,16 @@ class Table(Rows):
         unnamed = isinstance(frame.columns, pd.RangeIndex)
         frame.columns = [f"x{n + 1}" if unnamed else str(n) for n in frame.columns]
         columns = schema.columns if schema else [_column(name, frame[name]) for name in frame]
-        names = [column.name for column in columns]
-        if unnamed and frame.shape[1] != len(names):
+        names = [column.name for column in columns if column.used]
+        if unnamed and frame.shape[1] not in (len(names), len(columns)):
             raise InputError(f"the model needs {len(names)} columns: {', '.join(names)}.")
-        frame.columns = names if unnamed else frame.columns
+        if unnamed:
+            frame.columns = names if frame.shape[1] == len(names) else [c.name for c in columns]
         for name in names:
             if name not in frame:
                 raise InputError(f"the data have no column '{name}'. {suggestion(name, frame)}")
-        if all(column.categories is None for column in columns):
+        frame = frame.assign(**{column.name: np.nan for column in columns if not column.used})
+        if all(column.used and column.categories is None for column in columns):
             return cls(frame[names].to_numpy(float, na_value=np.nan), columns=columns)
         return cls(np.column_stack([_coded(frame[c.name], c) for c in columns]), columns=columns)
 
@@ -115,6 +117,8 @@ class Table(Rows):
     def loaded(self, rows: Indices) -> tuple[Self, Array]:
         table, notes = super().loaded(rows)
         for column, values in zip(self.columns, table.values.T):
+            if not column.used:
+                continue
             notes[np.isnan(values)] += f"; '{column.name}' is missing"
             if column.categories is not None:
                 notes[values == -1] += f"; '{column.name}' has a value that training lacked"
@@ -123,13 +127,15 @@ class Table(Rows):
         return table, notes
 
     def described_by(self, descriptors: Sequence["Descriptor"]) -> list[Array]:
-        return [descriptor.describe(self.values) for descriptor in descriptors]
+        used = [column.used for column in self.columns]
+        kept = self.values if all(used) else self.values[:, used]
+        return [each.describe(self.values if each.keeps_columns else kept) for each in descriptors]
 
     def dimensions(self) -> dict[str, list[Array | int]]:
-        return {"columns": [len(self.columns)]}
+        return {"columns": [sum(column.used for column in self.columns)]}
 
     def _deviation(self, clean: Matrix) -> Vector:
-        numeric = [column.categories is None for column in self.columns]
+        numeric = [column.used and column.categories is None for column in self.columns]
         return np.where(numeric, np.ma.masked_invalid(clean).std(axis=0).filled(0), 0)
 
 

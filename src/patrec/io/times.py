@@ -1,0 +1,86 @@
+"""Columns of dates and times, which order the samples and never describe them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from patrec.arrays import Array
+from patrec.errors import InputError
+from patrec.io.cells import is_missing
+from patrec.io.sheet import Cells
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY, _YEAR = r"\d\d?(st|nd|rd|th|\.)?", r"(1[6-9]|2[01])\d\d"
+_CLOCK = r"\d\d?:[0-5]\d(:[0-5]\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|utc|gmt|[-+]\d\d:?(\d\d)?)?"
+_DATES = (
+    rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?",
+    rf"\d\d?[-/.] ?\d\d?[-/.] ?{_YEAR}|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d",
+    rf"({_DAY}[-/ ]?{_MONTH}|{_MONTH}[-/ ]{_DAY}),?[-/ ]?({_YEAR}|\d\d)",
+    rf"{_YEAR}[-/ ]{_MONTH}[-/ ]\d\d?|{_MONTH}[-/ ]{_YEAR}|{_YEAR}[-/][01]\d|[01]?\d/{_YEAR}",
+    r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(t?[0-2]\d[0-5]\d([0-5]\d)?z?)?",
+)
+_TIME = re.compile(
+    rf"(?i)((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({'|'.join(_DATES)})(,?[ t]{_CLOCK})?|{_CLOCK}"
+)
+_DAY_AND_MONTH = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
+_LOOKED_AT = 50
+
+
+def parse_times(cells: Cells, day_first: bool | None, place: str) -> Array | None:
+    """`datetime64` values, with NaT for any other cell; None unless nearly all are times."""
+    # Most columns fail on their first cells.
+    if not _are_times([t for t in cells[:_LOOKED_AT].different[0] if not is_missing(t)], 0.5):
+        return None
+    typed, codes = cells.different
+    texts = pd.Series(["" if is_missing(text) else _plain(text) for text in typed])
+    present = texts[texts != ""]
+    # Numbers may pass for 20240131 by chance, and dilutions such as 1:20 for a time of day.
+    share = 1.0 if present.str.isdecimal().all() else 0.8
+    if present.str.fullmatch(r"1:\d\d").all() or not _are_times([*present[:2000]], share):
+        return None
+    texts = texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True)
+    by_day, by_month = (
+        texts.str.replace(_DAY_AND_MONTH, order, regex=True) for order in (r"\2/\1/\3", r"\1/\2/\3")
+    )
+    if day_first is None and not by_day.equals(by_month):
+        times = _either_order(texts, by_day, by_month, place)
+    else:
+        times = _parsed(by_day if day_first else by_month)
+    return times.take(codes) if 2 * np.count_nonzero(~np.isnat(times)) > len(present) else None
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub("[年月]", "-", text.replace("日", " ")).split())
+
+
+def _are_times(texts: list[str], share: float) -> bool:
+    return sum(bool(_TIME.fullmatch(_plain(text))) for text in texts) >= share * len(texts)
+
+
+def _either_order(texts: pd.Series, by_day: pd.Series, by_month: pd.Series, place: str) -> Array:
+    """A number over 12 settles it, and so do points. It may also not matter to the order."""
+    first, second, _ = texts.str.extract(_DAY_AND_MONTH).astype(float).max()
+    if first > 12 >= second or (second <= 12 and texts.str.match(r"\d\d?\.").any()):
+        return _parsed(by_day)
+    if second > 12 >= first:
+        return _parsed(by_month)
+    readings = _parsed(by_day), _parsed(by_month)
+    if first <= 12 and np.equal(*np.argsort(readings, kind="stable")).all():
+        return readings[0]
+    raise InputError(
+        f"{place}: in '{texts[by_day != by_month].iloc[0]}' the day or the month may come first. "
+        "Set the data's `day_first` option to true or false."
+    )
+
+
+def _parsed(texts: pd.Series) -> Array:
+    times = pd.Series(np.full(len(texts), "NaT", "M8[us]"))
+    # The last way reads any spelling, but one cell at a time.
+    for form in ("ISO8601", "%m/%d/%Y", "%m/%d/%Y %H:%M", "%m/%d/%Y %H:%M:%S", "mixed"):
+        left = texts[times.isna()]
+        if form == "mixed":
+            left = left[left.map(_TIME.fullmatch).astype(bool)]
+        found = pd.to_datetime(left, format=form, errors="coerce", utc=True)
+        times[left.index] = found.dt.tz_localize(None).dt.as_unit("us")
+    return times.to_numpy()
