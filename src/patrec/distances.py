@@ -1,16 +1,21 @@
-"""Distances between vectors."""
+"""Distances between vectors, nearest neighbours, and the groups that they link."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from patrec.arrays import Indices, Matrix, Vector
 
 Power = Annotated[float, Field(ge=1, description="The exponent of the Minkowski distance.")]
 
+# In more dimensions a tree prunes too little to beat a matrix product.
+TREE_DIMENSIONS = 10
 # Squared lengths lose more than their rounding error, so that equal vectors are exactly 0 apart.
 _SHAVED = 1 - 1e-14
 
@@ -50,6 +55,37 @@ def squared_errors(X: Matrix, centres: Matrix, labels: Indices) -> Vector:
     """Each sample's squared distance to its own centre."""
     offsets = X - centres[labels]
     return np.einsum("ij,ij->i", offsets, offsets)
+
+
+def nearest(queries: Matrix, points: Matrix | None, count: int) -> tuple[Matrix, Indices]:
+    """Distances to each query's `count` nearest points, nearest first, and their positions.
+
+    Without `points`, the queries are rows of distances.
+    """
+    total = queries.shape[1] if points is None else len(points)
+    count = min(count, total)
+    if points is not None and points.shape[1] <= TREE_DIMENSIONS:
+        found = KDTree(points, balanced_tree=False).query(queries, count)
+        return found[0].reshape(-1, count), found[1].reshape(-1, count)
+    gaps, positions = np.empty((len(queries), count)), np.empty((len(queries), count), np.intp)
+    # Each block centres the points anew, so it should hold many rows.
+    for rows in row_blocks(len(queries), total // 16):
+        block = queries[rows] if points is None else distances(queries[rows], points)
+        chosen = (
+            block.argmin(axis=1)[:, None]
+            if count == 1
+            else block.argpartition(count - 1)[:, :count]
+        )
+        order = np.take_along_axis(block, chosen, 1).argsort(axis=1, kind="stable")
+        positions[rows] = np.take_along_axis(chosen, order, 1)
+        gaps[rows] = np.take_along_axis(block, positions[rows], 1)
+    return gaps, positions
+
+
+def connected(nodes: int, pairs: Indices) -> Indices:
+    """Numbers the components of a graph, whose edges have the shape (edges, 2)."""
+    graph = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(nodes, nodes))
+    return connected_components(graph, directed=False)[1]
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:

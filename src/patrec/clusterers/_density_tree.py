@@ -8,12 +8,11 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field, PositiveInt
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from patrec.arrays import Array, Flags, Indices, Vector
 from patrec.clusterers.base import NOISE
 from patrec.compiled import kernel
+from patrec.distances import connected
 
 FoundCount = Annotated[
     PositiveInt | None,
@@ -108,11 +107,6 @@ class DensityTree:
         masses = np.bincount(labels + 1, self.mass)
         middles = np.cumsum(masses) - masses / 2
         return self.density[order[np.searchsorted(np.cumsum(self.mass[order]), middles[1:])]]
-
-
-def connected(nodes: int, pairs: Indices) -> Indices:
-    graph = coo_array((np.ones(len(pairs), bool), pairs.T), shape=(nodes, nodes))
-    return connected_components(graph, directed=False)[1]
 
 
 def largest(labels: Indices, mass: Array | None = None, count: int | None = None) -> Indices:

@@ -7,8 +7,8 @@ three sums hold, and does not cancel far from the origin.
 import numpy as np
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.clusterers._neighbours import nearest
 from patrec.compiled import kernel
+from patrec.distances import nearest
 
 _COUNT, _SQUARES, _MEAN = 0, 1, 2
 

@@ -7,42 +7,15 @@ from pydantic import Field
 from scipy.spatial import KDTree
 
 from patrec.arrays import Indices, Matrix
-from patrec.distances import distances, row_blocks
+from patrec.distances import TREE_DIMENSIONS, distances, nearest, row_blocks
 from patrec.errors import InputError
 
 EuclideanOrGiven = Annotated[
     Literal["euclidean", "precomputed"],
     Field(description="`precomputed` takes a square matrix of distances."),
 ]
-# In more dimensions a tree prunes too little to beat a matrix product.
-TREE_DIMENSIONS = 10
 # 4 GB as doubles. It is fixed, so that a config which runs on one machine runs on another.
 MOST_PAIRS = 500_000_000
-
-
-def nearest(queries: Matrix, points: Matrix | None, count: int) -> tuple[Matrix, Indices]:
-    """Distances to each query's `count` nearest points, nearest first, and their positions.
-
-    Without `points`, the queries are rows of distances.
-    """
-    total = queries.shape[1] if points is None else len(points)
-    count = min(count, total)
-    if points is not None and points.shape[1] <= TREE_DIMENSIONS:
-        found = KDTree(points, balanced_tree=False).query(queries, count)
-        return found[0].reshape(-1, count), found[1].reshape(-1, count)
-    gaps, positions = np.empty((len(queries), count)), np.empty((len(queries), count), np.intp)
-    # Each block centres the points anew, so it should hold many rows.
-    for rows in row_blocks(len(queries), total // 16):
-        block = queries[rows] if points is None else distances(queries[rows], points)
-        chosen = (
-            block.argmin(axis=1)[:, None]
-            if count == 1
-            else block.argpartition(count - 1)[:, :count]
-        )
-        order = np.take_along_axis(block, chosen, 1).argsort(axis=1, kind="stable")
-        positions[rows] = np.take_along_axis(chosen, order, 1)
-        gaps[rows] = np.take_along_axis(block, positions[rows], 1)
-    return gaps, positions
 
 
 def pairs_within(X: Matrix, are_distances: bool, radius: float) -> Indices:

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 
 from patrec.arrays import Array, Indices, Matrix, Vector
 from patrec.clusterers._density_tree import DensityTree
-from patrec.clusterers._neighbours import TREE_DIMENSIONS, nearest
 from patrec.compiled import kernel
+from patrec.distances import TREE_DIMENSIONS, nearest
 
 MinSamples = Annotated[
     PositiveInt | None,

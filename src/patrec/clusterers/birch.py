@@ -9,8 +9,8 @@ from pydantic import Field
 from patrec.arrays import Indices, Matrix, in_use
 from patrec.clusterers._feature_tree import summarise
 from patrec.clusterers._linkage import cut_tree, ward_tree
-from patrec.clusterers._neighbours import nearest
 from patrec.clusterers.base import Clusterer, Count
+from patrec.distances import nearest
 from patrec.errors import InputError
 
 

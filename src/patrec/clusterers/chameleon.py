@@ -10,10 +10,11 @@ from scipy.sparse import csr_array
 
 from patrec.arrays import Array, Indices, Matrix, in_use
 from patrec.clusterers._bisection import bisect
-from patrec.clusterers._density_tree import connected, largest
-from patrec.clusterers._neighbours import EuclideanOrGiven, nearest
+from patrec.clusterers._density_tree import largest
+from patrec.clusterers._neighbours import EuclideanOrGiven
 from patrec.clusterers._relative_merging import merges
 from patrec.clusterers.base import NOISE, Clusterer, Count
+from patrec.distances import connected, nearest
 
 
 @dataclass(eq=False, repr=False)

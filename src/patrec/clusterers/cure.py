@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from patrec.arrays import Indices, Matrix, in_use
-from patrec.clusterers._neighbours import nearest
 from patrec.clusterers._representatives import merge_down
 from patrec.clusterers.base import Clusterer, Count, numbered
+from patrec.distances import nearest
 from patrec.options import Seed
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patrec.arrays import Indices, Matrix
-from patrec.clusterers._density_tree import FoundCount, connected, largest
+from patrec.clusterers._density_tree import FoundCount, largest
 from patrec.clusterers._neighbours import EuclideanOrGiven, pairs_within
 from patrec.clusterers._reachability import MinSamples, Reachability, default_min_samples
 from patrec.clusterers.base import NOISE, Clusterer
-from patrec.distances import distances
+from patrec.distances import connected, distances
 
 # Listing all the pairs of neighbours is quickest. The OPTICS ordering needs no such room.
 _MOST_NEIGHBOURS = 50_000_000

@@ -8,11 +8,12 @@ from pydantic import Field, PositiveFloat
 from scipy.spatial import KDTree
 
 from patrec.arrays import Indices, Matrix, Vector, in_use
-from patrec.clusterers._density_tree import DensityTree, FoundCount, connected, largest
+from patrec.clusterers._density_tree import DensityTree, FoundCount, largest
 from patrec.clusterers._grid import Cells, middle
 from patrec.clusterers._influence import Influence
-from patrec.clusterers._neighbours import nearest, spacing
+from patrec.clusterers._neighbours import spacing
 from patrec.clusterers.base import NOISE, Clusterer
+from patrec.distances import connected, nearest
 
 _NEIGHBOURS = 12
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from patrec.arrays import Flags, Indices, Matrix, Vector
-from patrec.clusterers._density_tree import FoundCount, connected, largest
+from patrec.clusterers._density_tree import FoundCount, largest
 from patrec.clusterers._grid import (
     Cells,
     CellSize,
@@ -16,6 +16,7 @@ from patrec.clusterers._grid import (
     grid_axes,
 )
 from patrec.clusterers.base import NOISE, Clusterer
+from patrec.distances import connected
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The tables that every task writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -23,6 +23,8 @@ class Evaluation(Generic[Findings]):
     tables: dict[str, Columns]
     # What the report and the saved model need.
     findings: Findings
+    # What was decided about the data, for the console.
+    remarks: list[str] = field(default_factory=list)
 
     def write(self, folder: Path) -> None:
         for name, columns in self.tables.items():

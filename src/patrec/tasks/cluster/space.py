@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from patrec.arrays import Indices, Matrix, Vector
-from patrec.clusterers._neighbours import nearest
 from patrec.config.plan import Cell
+from patrec.distances import nearest
 from patrec.errors import InputError
 from patrec.evaluation import Links
 from patrec.pipeline import prepared_whole
