@@ -1,15 +1,17 @@
 """Each decision rule beside its closed form, and German credit, through the real pipeline.
 
-`python -m benchmarks.studies.decisions [gaussians | guarantees | credit | recalibration]`
+`python -m benchmarks.studies.decisions [STUDY ...]`, where `STUDIES` has the names.
 """
 
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import ndtr
 
+import patrec
 from benchmarks.harness import public_data
 from benchmarks.running import run
 
@@ -90,20 +92,69 @@ def gaussians():
     print("grades of a", graded.sort_index().round(4).tolist(), np.diff(ndtr(edges + 1)).round(4))
 
 
-def guarantees():
-    """How often the promises hold on new samples, over many small training sets."""
-    data = {"use": "gaussians", "means": {"a": [-0.5] * 5, "b": [0.5] * 5}, "samples": 20_200}
-    common = {
-        "data": data,
-        "methods": ["gaussian_bayes", "svm", "minimum_distance"],
-        "split": {"train_per_class": 100, "test_per_class": 2000, "repeats": 200},
+def normal(columns, gap):
+    return lambda rng, labels: rng.normal(gap * labels[:, None], size=(len(labels), columns))
+
+
+def skewed(rng, labels):
+    return np.exp(normal(1000, 0.1)(rng, labels))
+
+
+def mammography():
+    """Calcifications, 2% of the rows, are class 1. No row is drawn twice."""
+    table = pd.read_csv(public_data() / "tables/suite/mammography.csv").drop_duplicates()
+    X, kinds = table.iloc[:, :-1].to_numpy(float), table.iloc[:, -1]
+    rare = (kinds != kinds.mode()[0]).to_numpy()
+
+    def draw(rng, labels):
+        rows = np.empty(len(labels), int)
+        for label in (0, 1):
+            own = labels == label
+            rows[own] = rng.choice(np.flatnonzero(rare == label), own.sum(), replace=False)
+        return X[rows]
+
+    return draw
+
+
+def trials(draw, counts, tested, count, method, decision):
+    """For each training set, the answers for so many new samples of class 0, and of class 1."""
+    labels = np.repeat([0, 1, 0, 1], [*counts, *tested])
+    for seed in range(count):
+        X, new = np.split(draw(np.random.default_rng([7, seed]), labels), [sum(counts)])
+        model = patrec.Pipeline(method=method, decision=decision, random_state=seed)
+        yield np.split(model.fit(X, labels[: len(X)]).predict(new), tested[:1])
+
+
+def false_alarms():
+    """How often the cap holds on new samples, and the share of the other class that is found."""
+    cases = {
+        "5 columns, 100 and 100": (normal(5, 1), (100, 100)),
+        "30 columns, 130 and 50": (normal(30, 0.4), (130, 50)),
+        "mammography, 100 and 100": (mammography(), (100, 100)),
     }
-    decisions = {"cap": {"false_alarms": CAP}, "unknown": {"unknown": 0.05}}
-    scores, predictions = run({name: common | {"decision": d} for name, d in decisions.items()})
-    nulls = predictions["cap"].query("label == 'a'")
-    rates = (nulls.predicted != "a").groupby([nulls.method, nulls.split]).mean()
-    print("share of training sets under the cap", (rates <= 0.05).groupby("method").mean())
-    print(scores["unknown"][["method", "unknown"]])
+    cap = {"false_alarms": CAP | {"class": "0"}}
+    for (name, case), method in product(cases.items(), ("svm", "gaussian_bayes")):
+        answers = trials(*case, (5000, 150), 1000, method, cap)
+        alarms, found = np.transpose([[each.mean() for each in pair] for pair in answers])
+        print(f"| {name} | {method} | {np.mean(alarms <= 0.05):.1%} | {found.mean():.1%} |")
+
+
+def unknown():
+    """The share of known objects that `unknown: 0.05` gives up, with its standard error."""
+    cases = {
+        "5 columns": (normal(5, 1), {}),
+        "mammography": (mammography(), {}),
+        "1,000 columns": (normal(1000, 0.1), {}),
+        "1,000 log-normal columns": (skewed, {}),
+        "1,000 columns, `select: 20`": (normal(1000, 0.1), {"select": 20}),
+        "1,000 columns, `reduce: 10`": (normal(1000, 0.1), {"reduce": 10}),
+        "50 columns, `reduce: 10`": (normal(50, 0.5), {"reduce": 10}),
+    }
+    for name, (draw, options) in cases.items():
+        method = {"use": "minimum_distance"} | options
+        answers = trials(draw, (30, 30), (100, 100), 300, method, {"unknown": 0.05})
+        rates = [np.mean(np.concatenate(pair) == "(unknown)") for pair in answers]
+        print(f"| {name} | {np.mean(rates):.1%} ± {np.std(rates) / len(rates) ** 0.5:.1%} |")
 
 
 def german():
@@ -144,7 +195,9 @@ def recalibration():
         print(name, scores.filter(like="risk").iloc[0].round(3).to_dict())
 
 
-STUDIES = {study.__name__: study for study in (gaussians, guarantees, credit, recalibration)}
+STUDIES = {
+    study.__name__: study for study in (gaussians, false_alarms, unknown, credit, recalibration)
+}
 
 if __name__ == "__main__":
     for study in sys.argv[1:] or STUDIES:

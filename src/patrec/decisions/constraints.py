@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import asinh, exp, sinh
+from math import asinh, exp, sinh, sqrt
 
 import numpy as np
 from pydantic import BaseModel, Field
+from scipy.special import ndtri
 
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.decisions.evidence import TooFewSamples, Validation, position
@@ -17,6 +18,8 @@ from patrec.options import STRICT_KEYS
 # A strength is the multiplier's logarithm. This much outweighs the smallest posterior.
 _REACH = 256.0
 STEP = 1e-7
+# For each standard deviation of confidence. It is measured: less fell short for `svm` and `bp`.
+_ALLOWANCE = 0.45
 
 
 class FalseAlarms(BaseModel):
@@ -49,7 +52,21 @@ class FalseAlarms(BaseModel):
         strength = search.first(
             lambda mean: mean_is_below(mean, len(rows), possible, self.at_most, self.confidence)
         )
-        return search.rule_at(strength + STEP)
+        if validation.refitted and self.confidence:
+            strength += max(ndtri(self.confidence), 0) * self._allowance(search, possible)
+        return search.rule_at(min(strength, _REACH) + STEP)
+
+    def _allowance(self, search: "Search", possible: Vector) -> float:
+        """The strength that covers the difference between the validation fits and the final one.
+
+        That shrinks like the test's own error, with the root of the count of alarms at the cap.
+        Its unit is the strength that cuts the alarms to a fifth there.
+        """
+        share = (self.at_most - possible.min()) / np.ptp(possible)
+        looser = possible.min() + np.ptp(possible) * min(5 * share, (1 + share) / 2)
+        unit = search.first(lambda mean: mean <= self.at_most)
+        unit -= search.first(lambda mean: mean <= looser)
+        return _ALLOWANCE * unit / sqrt(share * len(search.labels))
 
 
 def with_equal_risks(rule: Rule, classes: list[str], validation: Validation) -> Rule:

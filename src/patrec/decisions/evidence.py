@@ -38,10 +38,12 @@ class Validation:
     # Classes and posteriors of training samples, each judged by a fit that left its specimen out.
     labels: Indices
     posteriors: Matrix
-    # Training samples' distances to the nearest sample of another specimen.
+    # The novelty that those samples would have if their specimens were new.
     novelty: Vector
     # The specimen of each of those samples; None if each is its own.
     groups: Indices | None = None
+    # Whether the classifier in use is another fit than those which gave the posteriors.
+    refitted: bool = False
 
     def independent(self, rows: Indices) -> Indices:
         """One of these rows for each specimen, since a guarantee counts no copies."""

@@ -14,7 +14,7 @@ from patrec.decisions import UNUSABLE, Evidence, Validation
 from patrec.errors import InputError
 from patrec.evaluation import Split, groups_per_class, stratified_folds
 from patrec.method_options import TUNABLE, ClassifierOptions
-from patrec.pipeline.novelty import Landmarks
+from patrec.pipeline.novelty import HeldOut, Landmarks
 from patrec.pipeline.preparation import FeatureBlock, Preparation, taken, usable_rows
 from patrec.seeds import generator
 
@@ -106,12 +106,14 @@ class Trainer:
             seen = scores if len(rows) else _scores(estimator, X, data.classes)[1]
             fitted.sharpness = fit_sharpness(seen, data.labels[rows] if len(rows) else data.labels)
         judged = rows if len(rows) else np.flatnonzero(data.original)
+        held_out = HeldOut(data.blocks, data.labels, data.groups, trainer.options, landmarks)
         validation = Validation(
             priors=priors,
             labels=data.labels[rows],
             posteriors=posteriors(scores, fitted.sharpness).astype(np.float32),
-            novelty=landmarks.held_out(X, data.groups, judged),
+            novelty=held_out.novelty(preparation, X, judged),
             groups=data.specimens[judged],
+            refitted=True,
         )
         return fitted, validation, tuned
 
