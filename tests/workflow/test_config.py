@@ -5,9 +5,10 @@ import jsonschema
 import pytest
 import yaml
 from projects import ROOT
+from snakemake.cli import parse_config
 
 from patrec.cli.reference import reference_page
-from patrec.config.document import read_document
+from patrec.config.document import read_document, typed
 from patrec.config.editor_schema import editor_schema
 from patrec.errors import InputError
 
@@ -50,6 +51,13 @@ def experiment(body):
         ("experiments: [", "line 1: this is not valid YAML"),
         ("sed: 1\n" + experiment("data: iris"), "Did you mean 'seed'"),
         ("", "should be a mapping"),
+        (
+            "a0: &a0 {x: 1}\n"
+            + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "more than 1,000,000 characters",
+        ),
+        ("experiments: &all {parts: *all}", "Nest fewer aliases"),
+        pytest.param("experiments: " + "[" * 2000, "nested too deeply", id="deep"),
     ],
 )
 def test_a_mistake_is_named_with_its_place_and_remedy(project, config, message):
@@ -152,3 +160,13 @@ def test_the_reference_page_is_current():
 def test_list_shows_components_and_their_options(project):
     assert "wavelet_moments" in project.patrec("list")
     assert "The highest n. [12]" in project.patrec("list", "zernike")
+
+
+def test_one_nested_key_from_the_command_line_changes_only_itself(project):
+    path = project.write("c.yaml", "experiments: {a: &a {data: iris, split: {folds: 2}}, b: *a}")
+    given = parse_config(["experiments={a: {split: {repeats: 3}, title: null}}"])
+
+    assert read_document(path, typed(given)).content["experiments"] == {
+        "a": {"data": "iris", "split": {"folds": 2, "repeats": 3}, "title": None},
+        "b": {"data": "iris", "split": {"folds": 2}},
+    }
