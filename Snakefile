@@ -19,6 +19,8 @@ rule all:
 
 onstart:
     warm.start()
+    # Snakemake has just taken SIGTERM for itself.
+    cancel_through_snakemake() if workflow.non_local_exec else stop_at_once()
 
 
 onsuccess:

@@ -30,9 +30,22 @@ def write_json(path: str | Path, value: object) -> None:
         scratch.write_text(json.dumps(value))
 
 
-def read_json(path: str | Path) -> Any:
-    """The file's value, or an empty mapping if there is no such file yet."""
-    return json.loads(Path(path).read_text()) if Path(path).exists() else {}
+def read_json(path: str | Path) -> dict[str, Any]:
+    """The file's mapping, or an empty one if the file is missing or damaged."""
+    try:
+        found = json.loads(Path(path).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def file_state(file: str | Path) -> list[int]:
+    """Any write changes it: unlike the modification time, the status time cannot be set back."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 (paths cost more than the call, over many files)
+    except OSError:
+        return []
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def walk(folder: Path) -> list[str]:

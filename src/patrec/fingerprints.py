@@ -9,7 +9,7 @@ from hashlib import blake2b, file_digest
 from importlib.metadata import version
 from pathlib import Path
 
-from patrec.files import is_hidden, walk
+from patrec.files import file_state, is_hidden, walk
 
 _PACKAGE = Path(__file__).parent
 # The libraries that can change a result, by the names under which they are imported.
@@ -22,6 +22,8 @@ _LIBRARIES = {name: name for name in "numpy scipy numba pandas matplotlib pyarro
 }
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.M)
 _ONLY_FOR_TYPES = re.compile(r"^if TYPE_CHECKING:\n(?: .*\n)*", re.M)
+# Logs and hidden files, which a run or an editor may be writing in a data folder.
+_BUSY = re.compile(r"\.(log|out|err|pyc)$|(^|/)(\.|~\$)")
 
 
 def digest(*things: object) -> str:
@@ -99,24 +101,26 @@ def _file_of(module: str) -> Path | None:
     return next((file for file in candidates if package == "patrec" and file.is_file()), None)
 
 
-def content_digest(path: Path, config: Path, known: dict[str, str]) -> tuple[str, str]:
-    """The state of a file or of a folder's files, and the digest of their names and content.
+class DataFiles:
+    """A file, or a folder's files apart from the config, as they are now."""
 
-    Files are read only if the state is not `known`. Unlike the modification time, the time of the
-    last status change cannot be set back by a copy.
-    """
-    folder, names = (str(path), walk(path)) if path.is_dir() else (str(path.parent), [path.name])
-    files = {name: f"{folder}/{name}" for name in names if f"{folder}/{name}" != str(config)}
-    state = digest({name: _state(file) for name, file in files.items()})
-    return state, known.get(state) or digest({n: file_hash(Path(f)) for n, f in files.items()})
+    def __init__(self, path: Path, config: Path) -> None:
+        self._folder = str(path if path.is_dir() else path.parent)
+        names = walk(path) if path.is_dir() else [path.name]
+        files = {name: f"{self._folder}/{name}" for name in names}
+        self._states = {name: file_state(f) for name, f in files.items() if f != str(config)}
+        self._is_folder = path.is_dir()
 
+    def content(self, known: dict[str, str]) -> tuple[str, str]:
+        """Their state, and the digest of names and content. They are read unless it is `known`."""
+        hashes = ((name, file_hash(Path(self._folder, name))) for name in self._states)
+        state = digest(self._folder, self._states)
+        return state, known.get(state) or digest(dict(hashes))
 
-def _state(file: str) -> tuple[int, ...]:
-    try:
-        status = os.stat(file)  # noqa: PTH116 (paths cost more than the call, over many files)
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    def watched(self) -> str:
+        """The state of all that should stand still during a run."""
+        states = self._states.items()
+        return digest([each for each in states if not (self._is_folder and _BUSY.search(each[0]))])
 
 
 def file_hash(file: Path) -> str:

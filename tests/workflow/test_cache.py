@@ -1,10 +1,18 @@
 import os
 import shutil
+from itertools import cycle
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from PIL import Image
+from projects import ROOT
 from shapes import L, T, polygon
+
+from patrec.config import read_document
+from patrec.runtime import Run
+from patrec.runtime.warm import run_script
+from patrec.tasks import Study
 
 CONFIG = """
 experiments:
@@ -81,13 +89,75 @@ def test_one_core_and_two_give_the_same_files(project, photos):
 
 def test_pruning_keeps_what_the_config_needs_and_deleted_results_return(project, photos):
     project.run(CONFIG % "svm, bp")
-    project.run(CONFIG % "svm")
+    output = project.run(CONFIG.replace("parts", "pieces") % "svm")
+    assert "results/parts is left over" in output
 
     project.patrec("prune")
     kept = project.cells()
     assert len(kept) == 1
     assert "Nothing to be done" in project.run()
 
-    (project.results / "parts" / "scores.csv").unlink()
+    (project.results / "pieces" / "scores.csv").unlink()
     project.run()
-    assert (set(project.scores("parts").method), project.cells()) == ({"selected", "svm"}, kept)
+    assert (set(project.scores("pieces").method), project.cells()) == ({"selected", "svm"}, kept)
+
+
+def garble(file):
+    """In place and under its old date, so that it is likely to load all the same."""
+    before, content = file.stat(), bytearray(file.read_bytes())
+    content[-len(content) // 3] ^= 1
+    file.write_bytes(content)
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+DAMAGES = [garble, lambda file: os.truncate(file, file.stat().st_size // 2), Path.unlink]
+
+
+def test_damage_to_any_cache_file_is_noticed_and_mended_by_the_next_run(project, photos):
+    def is_idle():
+        run = Run(read_document(project.folder / "config.yaml", {"output": str(project.results)}))
+        steps = ("data", "features", "evaluate", "refit", "model", "figures")
+        jobs = [(step, "parts") for step in steps] + [("train", "parts", "svm"), ("report",)]
+        return all(run.job_file(*job) for job in jobs)
+
+    project.write("config.yaml", f"output: {project.results}" + CONFIG % "svm")
+    project.run()
+    answers, cache = project.predictions("parts"), project.results / ".patrec-cache"
+    files = [f for f in sorted(cache.rglob("[!.]*.*")) if f.suffix != ".log"]
+    for file in (f for f in files if f.parent != cache and f.suffix not in (".job", ".seal")):
+        content = file.read_bytes()
+        for damage in DAMAGES:
+            damage(file)
+            assert not is_idle(), file
+            file.write_bytes(content)
+    assert is_idle()
+
+    for file, damage in zip(files, cycle(DAMAGES)):
+        if file.suffix != ".seal" or file.stem == "model":
+            damage(file)
+    project.run()
+
+    pd.testing.assert_frame_equal(project.predictions("parts"), answers)
+    assert is_idle()
+
+
+def test_data_edited_after_their_key_was_made_are_not_kept_under_it(project, capsys):
+    def load(meanwhile):
+        run = Run(read_document(config, {"output": str(project.results)}))
+        run.begin(forced=[])
+        job = run.cache.folder / run.job_file("data", "e")[0]
+        meanwhile()
+        status = run_script([f"{ROOT}/workflow/scripts/data.py", str(job), "1"])
+        (project.results / ".patrec-cache" / "lock").unlink()
+        return status, Study(run.plan.experiments["e"], run.cache)
+
+    rows = "x,kind\n" + "".join(f"{n * 7 % 12}.5,{'ab'[n // 6]}\n" for n in range(12))
+    project.write("parts.csv", rows)
+    config = project.write("config.yaml", "experiments: {e: {data: {use: table, path: parts.csv}}}")
+
+    assert load(lambda: project.write("parts.csv", rows + "99,b\n"))[0] == 1
+    assert "parts.csv changed while this run was reading it" in capsys.readouterr().err
+
+    project.write("parts.csv", rows)
+    status, study = load(lambda: None)
+    assert (status, len(study.data)) == (0, 12)

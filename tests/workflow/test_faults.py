@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -120,45 +121,95 @@ def test_a_descriptor_that_crashes_or_hangs_costs_only_its_own_rows(project):
     assert set(project.scores("iris").status) == {"ok"}
 
 
-REFIT_CRASHES = """
+SAVING_BAYES_CRASHES = """
 from patrec.pipeline import model_file
 
 save = model_file.save
-model_file.save = lambda *arguments: commit("crash") or save(*arguments)
+model_file.save = lambda model, path: ("bayes" in model.name and commit("crash")) or save(model, path)
+"""
+THREE_WAYS_TO_FAIL = """
+plugins: [faults.py]
+seed: %d
+experiments:
+  best: {data: iris, methods: [{use: faulty, fault: raise}, lms], split: {folds: 2}}
+  every: {data: iris, methods: [{use: faulty, fault: raise}], split: {folds: 2}}
+  refit: {data: iris, methods: [gaussian_bayes], split: {folds: 2}}
 """
 
 
-def test_a_refit_that_crashes_keeps_the_report_and_the_earlier_model(project):
-    project.run("experiments: {iris: {data: iris, methods: [lms], split: {folds: 2}}}")
-    earlier = (model := project.results / "iris" / "model.patrec").read_bytes()
-    project.write("faults.py", PLUGIN + REFIT_CRASHES)
+def test_a_run_with_failures_neither_destroys_earlier_results_nor_passes_them_off(project):
+    def files(name):
+        folder = project.results / name
+        found = (*folder.glob("*.*"), *folder.glob("figures/*"))
+        return {str(path.relative_to(folder)): path.read_bytes() for path in found}
 
-    output = project.run(CONFIG % (600, "gaussian_bayes"), fails=True)
+    def model(name):
+        return patrec.load(project.results / name / "model.patrec").name
 
-    assert "iris: saving the model: it crashed" in output
+    project.write("faults.py", PLUGIN + SAVING_BAYES_CRASHES)
+    project.write("mended", "")
+    project.run(THREE_WAYS_TO_FAIL % 0)
+    good = {name: files(name) for name in ("best", "every")}
+    good["refit"] = {"model.patrec": files("refit")["model.patrec"]}
+    (project.folder / "mended").unlink()
+
+    output = project.run(THREE_WAYS_TO_FAIL % 1, fails=True)
+
+    for name, earlier in good.items():
+        assert files(f"{name}/earlier-1") == earlier
+        assert f"an earlier run are kept in results/{name}/earlier-1" in output
+    assert model("best") == "lms on raw"
+    assert not {"model.patrec", "figures/confusion.svg"} & set(files("every"))
+    assert "model.patrec" not in files("refit")
+    assert "refit: saving the model: it crashed" in output
     assert "Saving the model failed: it crashed" in project.report()
-    assert model.read_bytes() == earlier
+    # The same failures again would lose nothing more.
+    assert not Output(project.results).loses_results("best", ["faulty on raw"], rows=2)
 
     project.write("mended", "")
     project.run()
-    assert patrec.load(model).name == "gaussian_bayes on raw"
+    assert model("refit") == "gaussian_bayes on raw"
+    assert files("best/earlier-1") == good["best"]
 
 
-def test_a_second_run_is_refused_and_a_killed_one_resumes(project):
-    project.write("faults.py", PLUGIN)
-    project.write("config.yaml", CONFIG % (600, "{use: faulty, fault: hang}"))
+def processes_in(session):
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, _, own = stat.read_text().rpartition(")")[2].split()[:4]
+            found += [stat] * (int(own) == session and state != "Z")
+    return found
+
+
+@contextmanager
+def hanging_run(project):
+    (project.folder / "started").unlink(missing_ok=True)
     command = [sys.executable, "-m", "patrec", "run"]
-    first = subprocess.Popen(
-        command, cwd=project.folder, start_new_session=True, stderr=subprocess.DEVNULL
-    )
+    with (project.folder / "console").open("w") as console:
+        run = subprocess.Popen(command, cwd=project.folder, start_new_session=True, stderr=console)
     try:
         while not (project.folder / "started").exists():
-            assert first.poll() is None
+            assert run.poll() is None
             time.sleep(0.1)
-        assert "another run is using" in project.run(fails=True)
+        yield run
     finally:
-        os.killpg(first.pid, signal.SIGKILL)
-        first.wait()
+        with suppress(ProcessLookupError):
+            os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+
+
+def test_a_second_run_is_refused_and_a_stopped_or_killed_one_resumes(project):
+    project.write("faults.py", PLUGIN)
+    project.write("config.yaml", CONFIG % (600, "{use: faulty, fault: hang}"))
+    with hanging_run(project) as run:
+        run.terminate()
+        assert run.wait(60) == -signal.SIGTERM
+        while processes_in(run.pid):
+            time.sleep(0.1)
+    said = (project.folder / "console").read_text()
+    assert said.endswith("Stopped. The same command resumes the run.\n") and "Error" not in said
+    with hanging_run(project):
+        assert "another run is using" in project.run(fails=True)
 
     project.write("mended", "")
     project.run()
@@ -180,6 +231,7 @@ def test_bad_data_gives_a_plain_message_and_leaves_earlier_results(project):
     # It comes again after Snakemake's account of the failed job, where a user will see it.
     assert "line 3: it has 3 cells" in output.rpartition("Error in rule")[2]
     assert "Traceback" not in output
+    assert "results/parts still holds the results of an earlier run" in output
     assert {path: path.read_bytes() for path in earlier} == earlier
 
 

@@ -5,10 +5,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from patrec.config.document import read_document
+from patrec.config.document import read_document, typed
 from patrec.runtime import warm
 from patrec.runtime.launch import JoinedRun, Run, leave_no_trace, plain_errors
 from patrec.runtime.paths import CACHE
+from patrec.runtime.stopping import cancel_through_snakemake, stop_at_once
 
 
 def document():
@@ -16,8 +17,15 @@ def document():
         # As a module: the `config` that it was given, or else config.yaml.
         return read_document(Path("config.yaml"), config, whole="experiments" in config)
     file = (workflow.overwrite_configfiles or [os.environ.get("PATREC_CONFIG", "config.yaml")])[-1]
-    return read_document(Path(file), workflow.config_settings.config)
+    return read_document(Path(file), typed(workflow.config_settings.config))
 
+
+if (
+    workflow.is_main_process
+    and workflow.modifier.is_main_snakefile()
+    and not workflow.output_settings.dryrun
+):
+    stop_at_once()
 
 with plain_errors():
     DOCUMENT = document()

@@ -10,12 +10,11 @@ with running() as job:
     evaluation = task_of(experiment).evaluate(Study(experiment, job.cache, failures))
     evaluation.write(tables := job.empty_folder())
     for name in set(experiment.tables) - set(evaluation.tables):
-        # Every method failed. Snakemake expects the file, and an earlier one must not be lost.
-        if not (job.output.folder / experiment.name / name).exists():
-            (tables / name).touch()
+        # Every method failed, but Snakemake expects the file.
+        (tables / name).touch()
     job.cache.save(job.name, evaluation.findings)
-    job.failures = evaluation.failures
-    # What another task left here is removed, but never by a run with failures.
-    job.publish(
-        tables, experiment.name, lambda name: not (job.failures or name in experiment.results)
-    )
+    job.failures, job.remarks = evaluation.failures, evaluation.remarks
+    if job.output.loses_results(experiment.name, job.failures, len(experiment.cells)):
+        job.output.set_aside(experiment.name)
+    # What another task left here is removed.
+    job.publish(tables, experiment.name, lambda name: name not in experiment.results)

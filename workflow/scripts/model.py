@@ -5,5 +5,5 @@ from patrec.runtime import running
 
 with running() as job:
     if not ((staged := job.cache.path(job.sibling("refit"), "")) / "model.patrec").exists():
-        raise InputError("this run has no model to save. Any earlier one is left as it was.")
+        raise InputError("this run has no model to save.")
     job.publish(staged, job.experiment.name)

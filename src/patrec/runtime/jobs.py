@@ -7,13 +7,15 @@ says what to do. Its `.json` file is the receipt, which only a job that has ende
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 from shutil import rmtree
 
 from patrec.config.plan import Experiment, Plan
 from patrec.errors import FULL_DISK, InputError, is_full_disk
 from patrec.files import read_json, write_json
+from patrec.fingerprints import DataFiles
 from patrec.plugins import load_plugins
 from patrec.runtime.cache import Cache
 from patrec.runtime.output import Output
@@ -21,10 +23,22 @@ from patrec.runtime.paths import CACHE
 
 # The key under which a run leaves its plan for its jobs.
 PLAN = "plan"
+# And the forced steps, with the state in which it found the user's files.
+START = "start"
 
 
 def job_name(step: str, experiment: str = "", method: str = "") -> str:
     return "/".join(filter(None, ["jobs" * bool(experiment), experiment, step, method]))
+
+
+def cache_keys(experiment: Experiment, step: str, method: str = "") -> set[str]:
+    """Of what a job computes for later jobs and later runs."""
+    if step == "features":
+        descriptions = starmap(experiment.description_key, experiment.descriptions())
+        return {*descriptions, *starmap(experiment.distances_key, experiment.matchings())}
+    if step == "train":
+        return set(map(experiment.cell_key, experiment.jobs[method]))
+    return {experiment.data_key} if step == "data" else set()
 
 
 @dataclass
@@ -38,13 +52,17 @@ class Job:
     key: str
     # Whether it must do its work even where the cache has the result.
     forced: bool
+    # The state of each of the user's paths when the keys were made.
+    watched: dict[str, str]
     # Why each part of its work failed. A job with failures runs again in the next run.
     failures: dict[str, str] = field(default_factory=dict)
     published: list[str] = field(default_factory=list)
+    # For the console, at the end of the run.
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def cache(self) -> Cache:
-        return self.output.cache
+        return replace(self.output.cache, check=self._refuse_changed_files)
 
     @property
     def experiment(self) -> Experiment:
@@ -75,6 +93,20 @@ class Job:
         )
         self.published += sources
 
+    def _refuse_changed_files(self) -> None:
+        """Or a result of their new content would be kept under the key of their old."""
+        if not self.experiment_name:
+            return
+        sources = repr((self.experiment.data, self.experiment.test_data))
+        for path in self.experiment.paths:
+            # Later jobs take the samples from the cache, but read a template themselves.
+            is_read = (repr(path) in sources) == (self.step == "data")
+            if (
+                is_read
+                and DataFiles(Path(path), Path(self.plan.config)).watched() != self.watched[path]
+            ):
+                raise InputError(f"{path} changed while this run was reading it. Run again.")
+
 
 @contextmanager
 def running() -> Iterator[Job]:
@@ -82,15 +114,19 @@ def running() -> Iterator[Job]:
     _, file, threads = sys.argv
     output = Output(next(each for each in Path(file).parents if each.name == CACHE).parent)
     order = read_json(file)
-    plan, forced = output.cache.load(PLAN), order["step"] in output.cache.load("forced")
-    names = order["step"], order["experiment"], order["method"]
-    job = Job(output, plan, int(threads), *names, order["key"], forced)
+    plan, start = output.cache.load(PLAN), output.cache.load(START)
+    step, experiment, method = order["step"], order["experiment"], order["method"]
+    given = order["key"], step in start["forced"], start["watched"]
+    job = Job(output, plan, int(threads), step, experiment, method, *given)
     try:
         job.cache.path(job.name, ".log").write_text("")
         load_plugins(plan.plugins)
         yield job
-        receipt = {"key": job.key, "failures": job.failures, "published": job.published}
+        receipt = {name: getattr(job, name) for name in ("key", "failures", "published", "remarks")}
+        keys = cache_keys(job.experiment, step, method) if experiment else ()
+        receipt["stored"] = sorted(filter(job.cache.holds, keys))
         write_json(job.cache.path(job.name, ".json"), receipt)
+        output.cache.seal(job.name)
     except (InputError, OSError) as error:
         if isinstance(error, OSError) and not is_full_disk(error):
             raise

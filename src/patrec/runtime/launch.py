@@ -10,20 +10,19 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import starmap
 from pathlib import Path
 
 from patrec.config.document import Document
 from patrec.config.plan import Plan
 from patrec.errors import FULL_DISK, InputError, is_full_disk
 from patrec.files import read_json, write_json
-from patrec.fingerprints import content_digest, digest, file_hash, installation
+from patrec.fingerprints import DataFiles, digest, file_hash, installation
 from patrec.runtime import warm
-from patrec.runtime.jobs import PLAN, job_name
+from patrec.runtime.ending import account
+from patrec.runtime.jobs import PLAN, START, cache_keys, job_name
 from patrec.runtime.output import Output
 from patrec.runtime.paths import REPORT
-
-_MOST_LISTED = 20
+from patrec.runtime.stopping import stop_at_once
 
 
 @contextmanager
@@ -49,6 +48,7 @@ def leave_no_trace(records: Path) -> None:
 
 def anticipate(document: Document) -> None:
     """A new config means work, so the libraries start loading while Snakemake does."""
+    stop_at_once()
     memo = read_json(Output(document.output).cache.path("memo", ".json"))
     if memo.get("basis") != _basis(document):
         warm.start()
@@ -69,14 +69,15 @@ class Run:
         self._basis = _basis(document)
         # For each job that Snakemake has asked about: whether its `.job` file is up to date.
         self._current: dict[str, bool] = {}
-        memo = read_json(self.cache.path("memo", ".json"))
+        memo = read_json(self.cache.path("memo", ".json")) if self.cache.is_sound("memo") else {}
         remembered = self._remembered(memo)
         if eager and not remembered:
             warm.start()
         self.plan: Plan = remembered or warm.call("config.resolve:resolve", document)
         experiments = self.plan.experiments.values()
         paths = {path for experiment in experiments for path in experiment.paths}
-        found = {p: content_digest(Path(p), document.path, memo.get("contents", {})) for p in paths}
+        self._files = {path: DataFiles(Path(path), document.path) for path in paths}
+        found = {p: files.content(memo.get("contents", {})) for p, files in self._files.items()}
         self._memo = {"basis": self._basis, "contents": dict(found.values())}
         self._is_new = not remembered or memo != self._memo
         for experiment in experiments:
@@ -90,11 +91,13 @@ class Run:
             self._begun = True
             self.output.lock()
             self.output.remove_partial_files()
-            self.cache.save("forced", forced)
+            watched = {path: files.watched() for path, files in self._files.items()}
+            self.cache.save(START, {"forced": forced, "watched": watched})
             if self._is_new:
                 self.cache.path("memo", ".json").unlink(missing_ok=True)
                 self.cache.save(PLAN, self.plan)
                 write_json(self.cache.path("memo", ".json"), self._memo)
+                self.cache.seal("memo")
 
     def job_file(self, step: str, experiment: str = "", method: str = "") -> list[str]:
         """Its place in the cache. If the job must run, it is written anew, or else left out.
@@ -103,14 +106,15 @@ class Run:
         """
         if (name := job_name(step, experiment, method)) not in self._current:
             key = self.plan.job_key(step, experiment, method)
-            order, receipt = (read_json(self.cache.path(name, end)) for end in (".job", ".json"))
-            done = order.get("key") == receipt.get("key") == key and not receipt["failures"]
-            done = done and all((self.output.folder / n).exists() for n in receipt["published"])
+            order = {"step": step, "experiment": experiment, "method": method, "key": key}
+            done = self._is_done(name, order)
             if self._begun and not done:
                 if self._eager:
                     warm.start()
                 self.cache.path(name, ".error").unlink(missing_ok=True)
-                order = {"step": step, "experiment": experiment, "method": method, "key": key}
+                if experiment:
+                    for stored in cache_keys(self.plan.experiments[experiment], step, method):
+                        self.cache.discard_unless_sound(stored)
                 # Snakemake passes over a newer input whose content it knows.
                 write_json(self.cache.path(name, ".job"), order | {"attempt": os.urandom(4).hex()})
             self._current[name] = done or self._begun
@@ -121,29 +125,7 @@ class Run:
         # Snakemake's rate limiter leaves timers behind, for which Python would wait a second.
         for timer in (each for each in threading.enumerate() if isinstance(each, threading.Timer)):
             timer.cancel()
-        failed, errors = [], set()
-        for name in self._current:
-            if name.split("/")[2:] in (["evaluate"], ["refit"]):
-                failures = read_json(self.cache.path(name, ".json")).get("failures", {})
-                failed += [f"{name.split('/')[1]}: {what}: {why}" for what, why in failures.items()]
-            with suppress(FileNotFoundError):
-                errors.add(self.cache.path(name, ".error").read_text() or FULL_DISK)
-        # A full disk may have had no room for the message either.
-        if not succeeded and shutil.disk_usage(self.output.folder).free < 1 << 16:
-            errors.add(FULL_DISK)
-        lines = sorted(errors)
-        if "report" in self._current:
-            receipt, page = (
-                read_json(self.cache.path("report", ".json")),
-                self.output.folder / REPORT,
-            )
-            if receipt.get("key") == self.plan.job_key("report"):
-                lines.append(f"The report is in {page.resolve()}")
-            elif page.exists():
-                lines.append(f"{page} is still that of an earlier run.")
-        if failed:
-            more = [f"and {len(failed) - _MOST_LISTED} more"] * (len(failed) > _MOST_LISTED)
-            lines.append("\n  ".join(["These failed:", *failed[:_MOST_LISTED], *more]))
+        lines, failed = account(self.output, self.plan, self._current, succeeded)
         print(*lines, sep="\n", file=sys.stderr)
         if failed and succeeded:
             sys.exit(1)
@@ -151,11 +133,10 @@ class Run:
     def prune(self) -> int:
         """Free the cache of what this config does not need, and count the bytes."""
         self.output.lock()
-        keys = set()
+        keys = {f"report/{REPORT}"}
         for each in self.plan.experiments.values():
-            keys |= {each.data_key, *map(each.cell_key, each.cells)}
-            keys |= {*starmap(each.description_key, each.descriptions())}
-            keys |= {*starmap(each.distances_key, each.matchings())}
+            keys |= cache_keys(each, "data") | cache_keys(each, "features")
+            keys |= set(map(each.cell_key, each.cells))
             keys.add(f"jobs/{each.name}")
         # The receipts of another config would vouch for what is about to go.
         for file in self.cache.folder.glob("jobs/**/*.job"):
@@ -163,14 +144,29 @@ class Run:
                 file.unlink()
         return self.cache.keep_only(keys)
 
+    def _is_done(self, name: str, order: dict[str, str]) -> bool:
+        given, receipt = (read_json(self.cache.path(name, end)) for end in (".job", ".json"))
+        return (
+            order.items() <= given.items()
+            and receipt.get("key") == order["key"]
+            and self.cache.is_sound(name, reseal=self._begun)
+            and not receipt["failures"]
+            and all((self.output.folder / file).exists() for file in receipt["published"])
+            and all(self.cache.is_sound(key, reseal=self._begun) for key in receipt["stored"])
+        )
+
     def _is_wanted(self, order: dict[str, str]) -> bool:
-        step, experiment, method = order["step"], order["experiment"], order["method"]
+        step, experiment, method = (
+            order.get(each, "") for each in ("step", "experiment", "method")
+        )
         if (own := self.plan.experiments.get(experiment)) is None or method not in {"", *own.jobs}:
             return False
-        return order["key"] == self.plan.job_key(step, experiment, method)
+        with suppress(KeyError):
+            return order["key"] == self.plan.job_key(step, experiment, method)
+        return False
 
     def _remembered(self, memo: dict[str, object]) -> Plan | None:
-        if memo.get("basis") != self._basis or not self.cache.path(PLAN).exists():
+        if memo.get("basis") != self._basis or not self.cache.is_sound(PLAN):
             return None
         plan: Plan = self.cache.load(PLAN)
         paths = (path for experiment in plan.experiments.values() for path in experiment.paths)

@@ -1,10 +1,11 @@
 """The output folder, in which patrec replaces only what it wrote itself."""
 
+import csv
 import fcntl
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from patrec.errors import InputError, listing
 from patrec.files import OUTPUT_MARK, PARTIAL, read_json, replacing, write_json
 from patrec.runtime.cache import Cache
 from patrec.runtime.paths import CACHE
+
+_EARLIER = "earlier-"
 
 
 @dataclass
@@ -62,12 +65,48 @@ class Output:
             with self._ledger() as ours:
                 ours -= stale
 
+    def set_aside(self, experiment: str, only: str = "") -> None:
+        """Move its results into a new folder `earlier-N`, where they are the user's to delete."""
+        folder = self.folder / experiment
+        aside = folder / f"{_EARLIER}{max(self._earlier(experiment), default=0) + 1}"
+        with self._ledger() as ours:
+            moved = {n for n in ours if n.startswith(f"{experiment}/{only}") and "/../" not in n}
+            for file in filter(Path.exists, (self.folder / name for name in moved)):
+                (target := aside / file.relative_to(folder)).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                file.rename(target)
+            ours -= moved
+
+    def last_set_aside(self, experiment: str) -> Path | None:
+        number = max(self._earlier(experiment), default=0)
+        return self.folder / experiment / f"{_EARLIER}{number}" if number else None
+
+    def experiments(self) -> set[str]:
+        """Those that have results here."""
+        ours = read_json(self.folder / OUTPUT_MARK).get("files", ())
+        return {n.partition("/")[0] for n in ours if "/" in n and (self.folder / n).exists()}
+
+    def loses_results(self, experiment: str, failed: Collection[str], rows: int) -> bool:
+        """Whether a run in which these of its rows failed may give less than its folder holds."""
+        outcomes, scores = {}, self.folder / experiment / "scores.csv"
+        with suppress(OSError, ValueError, KeyError, csv.Error):
+            for row in csv.DictReader(scores.read_text("utf-8").splitlines()):
+                outcomes[f"{row['method']} on {row['features']}"] = row["status"] == "ok"
+        if not failed or (outcomes and not any(outcomes.values())):
+            return False
+        return len(failed) >= rows or any(outcomes.get(name, True) for name in failed)
+
     def remove_partial_files(self) -> None:
         """Those that a killed run left among the results."""
         ours = read_json(self.folder / OUTPUT_MARK).get("files", ())
         for folder in {(self.folder / name).parent for name in ours}:
             for leftover in folder.glob(f".*{PARTIAL}"):
                 leftover.unlink()
+
+    def _earlier(self, experiment: str) -> list[int]:
+        found = (self.folder / experiment).glob(f"{_EARLIER}*")
+        return [int(n) for path in found if (n := path.name.removeprefix(_EARLIER)).isdecimal()]
 
     @contextmanager
     def _ledger(self) -> Iterator[set[str]]:

@@ -13,8 +13,10 @@ import signal
 import socket
 import sys
 import threading
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from patrec import registry
@@ -48,14 +50,25 @@ def start() -> None:
         listener.listen()
         lifeline, _held_open = os.pipe()
         descriptors = listener.fileno(), lifeline
+        # It inherits this, so that Ctrl-C draws no traceback from a Python that is starting.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         server = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, "--serve", *map(str, descriptors)],
             pass_fds=descriptors,
             env=os.environ | ONE_THREAD,
             stdin=subprocess.DEVNULL,
         )
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     atexit.register(server.kill)
     os.environ[_ADDRESS] = address
+
+
+def remove_socket() -> None:
+    """For a run that ends by a signal."""
+    if start.cache_info().currsize and _ADDRESS in os.environ:
+        with suppress(OSError):
+            (address := Path(os.environ[_ADDRESS])).unlink()
+            address.parent.rmdir()
 
 
 def withdraw() -> None:
@@ -90,6 +103,7 @@ def run_script(arguments: list[str]) -> int:
 
 def _serve(listener: socket.socket, lifeline: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.disable()
     list(map(import_module, _FIRST))
