@@ -79,14 +79,6 @@ def test_stray_files_are_listed_and_not_read(saved, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("layout", ["{}/s{}/{}.png", "{}/part{}_view{}.png"])
-def test_plainly_named_specimens_are_grouped_without_being_asked(saved, tmp_path, layout):
-    for name in (layout.format(c, s, v) for c in "ab" for s in (1, 2) for v in (1, 2)):
-        saved(BAR, name)
-
-    assert patrec.create("images", path=tmp_path).load().specimen_codes.max() + 1 == 4
-
-
 def test_train_and_test_folders_are_not_taken_for_classes(saved, tmp_path):
     for name in ("train/a/1.png", "test/a/1.png"):
         saved(BAR, name)

@@ -41,7 +41,7 @@ def test_near_copies_of_meaningless_specimens_score_chance_when_grouped():
     values = rng.standard_normal((20, 10))[specimen] + 0.01 * rng.standard_normal((160, 10))
     source = table(values, specimen % 4, specimen=specimen)
 
-    assert scores(f"{{{source}, ignore: [specimen]}}").accuracy[0] == 1
+    assert scores(f"{{{source}, ignore: [specimen], group: false}}").accuracy[0] == 1
     assert scores(f"{{{source}, group: specimen}}").accuracy[0] < 0.45
 
 
@@ -170,7 +170,11 @@ def test_faulty_images_are_named_and_harm_no_other_result():
         "Exact duplicates": ["t/0.png = t/copy.png"],
         "Images with no usable object": ["l/blank.png", "l/dot.png"],
         "Objects that touch the border and may be cut off": ["t/edge.png"],
-        "Near duplicates": ["t/1.png ≈ t/near.png"],
+        "Near-copies were kept together": [
+            "l/blank.png ≈ l/dot.png",
+            "t/0.png ≈ t/copy.png",
+            "t/1.png ≈ t/near.png",
+        ],
     }
 
 

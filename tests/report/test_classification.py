@@ -27,6 +27,7 @@ def results(accuracies, levels=(0,), ties=(), costed=False):
             "risk": 1 - accuracy,
             "coverage": 1.0,
             "ties_with_best": method in ties,
+            "p_value": 1.0 if method in ties else 0.01,
             "support_vectors": None,
             "converged": None,
             "fit_seconds": 0.01,

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from patrec.config import defaults
 from patrec.config.cells import Sweep
@@ -21,6 +21,9 @@ class SplitKeys(Keys):
     test_per_class: int | None = Field(None, ge=1, description="Test specimens; else the rest.")
     folds: int | None = Field(None, ge=2, description="Stratified cross-validation.")
     test: Entry = Field(None, description="A data source to test on.")
+    ordered: StrictBool | str = Field(
+        False, description="Train on the past: a column of times, or true for the file's order."
+    )
     repeats: int | None = Field(None, ge=1, le=1000, description="How many draws.")
 
 
@@ -33,7 +36,7 @@ class PublishedKeys(Keys):
 
 class Settings(SweepKeys):
     noise: Levels = Field({}, description="Kinds of noise for the test samples, with their levels.")
-    split: dict[str, Any] = Field({}, description="Else up to five folds, by the smallest class.")
+    split: dict[str, Any] = Field({}, description="Else up to five folds.")
     decision: dict[str, Any] = Field({}, description="Losses and rules for deciding.")
     published: dict[str, Any] | None = Field(
         None, description="Figures to show beside the results."
@@ -70,7 +73,10 @@ def _split(experiment: Classification, keys: SplitKeys, scope: Scope) -> None:
         raise InputError("give only one of `train_per_class`, `folds` and `test`.")
     if keys.test_per_class and not keys.train_per_class:
         raise InputError("`test_per_class` needs `train_per_class`.")
-    experiment.split = Splitting(**keys.model_dump(exclude={"test"}))
+    if keys.ordered and (keys.train_per_class or keys.test or keys.repeats):
+        raise InputError("`ordered` goes only with `folds`, the number of stretches to test on.")
+    chooses = keys.test is not None and len(experiment.cells) > 1
+    experiment.split = Splitting(**keys.model_dump(exclude={"test"}), chooses=chooses)
     if keys.test is not None:
         experiment.test_data = source(keys.test, scope)
         scope.written["split"]["test"] = scope.entry(experiment.test_data)

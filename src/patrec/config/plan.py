@@ -40,6 +40,10 @@ class FeatureRow:
     # The descriptors that have a distance of their own.
     matchers: tuple[Component, ...] = ()
 
+    @property
+    def sees_background(self) -> bool:
+        return any(each.options.get("segment") == "none" for each in self.descriptors)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -61,12 +65,16 @@ class Cell:
 
 @dataclass(frozen=True)
 class Splitting:
-    """With neither `train_per_class` nor a separate test set, the split is into folds."""
+    """Without `train_per_class`, `ordered` or a separate test set, the split is into folds."""
 
     train_per_class: int | None = None
     test_per_class: int | None = None
     folds: int | None = None
     repeats: int | None = None
+    # A column, or True for the samples' own order.
+    ordered: str | bool = False
+    # Whether there is a choice to make, which a separate test set must have no say in.
+    chooses: bool = False
 
 
 @dataclass
@@ -102,6 +110,10 @@ class Experiment:
     def training(self) -> object:
         """Those of the task's own options that fitting a cell reads."""
         return None
+
+    @property
+    def ordered_by(self) -> str | None:
+        return self.split.ordered if self.split and isinstance(self.split.ordered, str) else None
 
     @property
     def results(self) -> tuple[str, ...]:
@@ -145,7 +157,7 @@ class Experiment:
 
     @cached_property
     def data_key(self) -> str:
-        sources = self.data, self.test_data
+        sources = self.data, self.test_data, self.ordered_by
         return "data/" + self.digest(self.code["data"], self.seed, sources, self.split is None)
 
     def description_key(self, descriptor: Component, view: View) -> str:

@@ -13,18 +13,19 @@ from patrec.evaluation.retrieval import (
     rankings,
     rerank,
 )
-from patrec.evaluation.selection import select
+from patrec.evaluation.selection import Selection, select
 from patrec.evaluation.splits import (
     Split,
     first_groups,
+    forward_splits,
     groups_per_class,
     per_class_split,
     stratified_folds,
 )
 
 __all__ = [
-    "NOBODY", "SHOWN", "Links", "Split", "Spread", "agreement", "bullseyes", "class_numbers",
-    "clopper_pearson", "consensus", "depth", "effective_count", "first_groups", "gap_statistic",
-    "groups_per_class", "paired_p_value", "per_class_split", "precisions", "rankings", "rerank",
-    "select", "separation", "silhouettes", "stratified_folds",
+    "NOBODY", "SHOWN", "Links", "Selection", "Split", "Spread", "agreement", "bullseyes",
+    "class_numbers", "clopper_pearson", "consensus", "depth", "effective_count", "first_groups",
+    "forward_splits", "gap_statistic", "groups_per_class", "paired_p_value", "per_class_split",
+    "precisions", "rankings", "rerank", "select", "separation", "silhouettes", "stratified_folds",
 ]  # fmt: skip

@@ -61,6 +61,17 @@ def per_class_split(
     return Split.where(training, testing)
 
 
+def forward_splits(times: Array, groups: Indices, folds: int) -> list[Split]:
+    """Test the later half in stretches, each after training on all that came before it.
+
+    Equal times are never parted, and a group that is tested is not trained on.
+    """
+    ranks = np.linspace(len(times) // 2, len(times), folds, endpoint=False).astype(int)
+    stretch = np.searchsorted(np.unique(np.sort(times)[ranks]), times, side="right")
+    tests = [(k, stretch == k) for k in range(1, stretch.max() + 1)]
+    return [Split.where((stretch < k) & ~np.isin(groups, groups[test]), test) for k, test in tests]
+
+
 def first_groups(labels: Indices, groups: Indices, order: Indices, count: int | Array) -> Flags:
     """Marks the samples of the groups that are among the first `count` in `order` for a class."""
     rank = np.full(groups.max() + 1, np.inf)

@@ -4,7 +4,7 @@ from patrec.imaging._boundary import as_masks, border_pixels, outlines, resample
 from patrec.imaging._correlation import check_template
 from patrec.imaging._resampling import polar_images, ring_radii, square_images
 from patrec.imaging._slit import SWEEP_UNITS, on_grid_lines, waveform, waveforms
-from patrec.imaging.grey import as_float, as_grey, on_canvas, resized
+from patrec.imaging.grey import as_float, as_grey, on_canvas, resized, rim
 from patrec.imaging.search import MOST_PEAKS, Match, Search
 from patrec.imaging.shapes import Segment, Shapes, segmented
 from patrec.imaging.staging import occluded, posed
@@ -12,6 +12,6 @@ from patrec.imaging.staging import occluded, posed
 __all__ = [
     "MOST_PEAKS", "SWEEP_UNITS", "Match", "Search", "Segment", "Shapes", "as_float", "as_grey",
     "as_masks", "border_pixels", "check_template", "occluded", "on_canvas", "on_grid_lines",
-    "outlines", "polar_images", "posed", "resampled", "resized", "ring_radii", "segmented",
+    "outlines", "polar_images", "posed", "resampled", "resized", "rim", "ring_radii", "segmented",
     "square_images", "waveform", "waveforms",
 ]  # fmt: skip

@@ -6,18 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from patrec.arrays import Image
+from patrec.arrays import Image, Names
 from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
 from patrec.imaging import on_canvas
 from patrec.io.formats import is_picture, read_image
-from patrec.io.naming import VIEWS, are_specimens, extract
+from patrec.io.naming import extract
 from patrec.samples import Images, LazyImages, Note
 
 _SPLITS = [
@@ -60,10 +60,10 @@ class ImageFolder(Source):
         ),
     ] = None
     group: Annotated[
-        Pattern | None,
+        Literal[False] | Pattern | None,
         Field(
             description="Likewise for the specimen, if there are several images of each. By "
-            "default a class's subfolders, or names such as `a1_view2`, give the specimens."
+            "default related images are found from the data; false takes each on its own."
         ),
     ] = None
     size: Annotated[
@@ -93,12 +93,11 @@ class ImageFolder(Source):
             for reason, files in skipped.items()
             if files
         ]
-        groups = None if labels is None else self._groups(names, labels, notes)
         return Images(
             image_files([paths[name] for name in names], self.size),
             labels=None if labels is None else np.array([labels[name] for name in names]),
             names=np.array(names),
-            groups=None if groups is None else np.array(list(groups.values())),
+            groups=self._groups(names) if self.group and labels else None,
             notes=notes,
         )
 
@@ -125,25 +124,14 @@ class ImageFolder(Source):
             "or give `label`, a regular expression on the file name."
         )
 
-    def _groups(
-        self, names: list[str], labels: dict[str, str], notes: list[Note]
-    ) -> dict[str, str] | None:
-        if self.group:
-            groups = {name: extract(self.group, name) for name in names}
-            if unmatched := [name for name in names if not groups[name]]:
-                raise InputError(
-                    f"`group` ({self.group}) does not match {listing(unmatched)}. "
-                    "Every image needs its specimen; change the expression or rename the files."
-                )
-            return groups
-        folders = {name: name.rpartition("/")[0] * (name.count("/") > 1) for name in names}
-        views = {name: extract(VIEWS, name) for name in names}
-        for groups, sign in ((folders, "subfolders"), (views, "file names")):
-            if are_specimens(groups, labels):
-                text = f"Specimens were told from the {sign}; `group: '.+'` makes each file its own"
-                notes.append(Note(text, warning=False))
-                return groups
-        return None
+    def _groups(self, names: list[str]) -> Names:
+        groups = {name: extract(str(self.group), name) for name in names}
+        if unmatched := [name for name in names if not groups[name]]:
+            raise InputError(
+                f"`group` ({self.group}) does not match {listing(unmatched)}. "
+                "Every image needs its specimen; change the expression or rename the files."
+            )
+        return np.array(list(groups.values()))
 
 
 def _printable(name: str) -> str:

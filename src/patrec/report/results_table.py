@@ -47,7 +47,14 @@ def _entries(results: Results, row: Result, tuned: str | None) -> dict[str, Entr
         values[f"{mean}false alarms"] = entry(row["false_alarms"].mean())
     is_best = row in (results.selected, results.ranked[0])
     if len(results.ranked) > 1:
-        values["ties with best"] = "best" if is_best else entry(row.fact("ties_with_best"))
+        ties = (
+            "yes"
+            if row.fact("ties_with_best")
+            else "no"
+            if row.fact("p_value") < 0.05
+            else "unclear"
+        )
+        values["ties with best"] = "best" if is_best else ties
     vectors, converged = row.fact("support_vectors"), row.fact("converged")
     milliseconds = 1000 * row.fact("fit_seconds")
     return values | {
@@ -63,9 +70,9 @@ def _caption(results: Results, has_choice: bool, chance: float) -> str:
         "Accuracy on unseen samples with its 95% interval, best first; always naming the commonest "
         f"class gives {chance:.1%}.",
         "Risk is the mean cost of a decision." * results.costed,
-        "The selected row is what to expect by trusting the choice: its score is corrected for "
-        "having been picked. A row ties unless a paired test tells it from the best (p < 0.05)."
-        * has_choice,
+        "The selected row is what to expect by trusting the choice: its score does not gain from "
+        "having been picked. A row ties if it is close to the best, and a paired test cannot tell "
+        "them apart (p < 0.05); if it is far and the test cannot, that is unclear." * has_choice,
         "The last columns are means over the splits.",
         f"Only the best {_MOST_ROWS} are here; scores.csv has all."
         * (len(results.ranked) > _MOST_ROWS),

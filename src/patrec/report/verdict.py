@@ -8,7 +8,7 @@ from patrec.report.scores import number
 _BREAK = 0.1
 
 
-def verdict(results: Results, best: Result, chance: float) -> str:
+def verdict(results: Results, best: Result, chance: float, tested_apart: bool = False) -> str:
     at = results.distinct[0]
     accuracy, low, high = (best[f"accuracy{end}"][at] for end in ("", "_low", "_high"))
     score = f"{accuracy:.1%} right (95% interval {100 * low:.1f}–{100 * high:.1f})"
@@ -25,6 +25,8 @@ def verdict(results: Results, best: Result, chance: float) -> str:
     count = len(results.ranked)
     over = " across the noise levels" * (len(results.distinct) > 1)
     won = f"is the best of {count:,}{over}, with" if count > 1 else "gives"
+    if tested_apart and count > 1:
+        won = f"is the best of {count:,} on the training part{over}, and on the test part gives"
     clauses = [f"{results.name(best)} {won} {score}", _ties(results), _under_noise(results, best)]
     return "; ".join(filter(None, clauses)) + "."
 
@@ -41,6 +43,9 @@ def _ties(results: Results) -> str:
     others = results.ranked[1:]
     tied = [results.name(row) for row in others if row.fact("ties_with_best")]
     if not tied:
+        unclear = sum(row.fact("p_value") >= 0.05 for row in others)
+        if unclear:
+            return f"the data are too few to tell it surely from {unclear:,} of the others"
         return "nothing ties with it" if others else ""
     if len(tied) == len(others) > 2:
         return "all the others tie with it"

@@ -11,6 +11,7 @@ from patrec.report.page import RenderedSection, render_section
 from patrec.samples import Note
 from patrec.tasks.inspection import image_notes
 from patrec.tasks.previews import previews
+from patrec.tasks.scores import brief
 from patrec.tasks.study import Study
 from patrec.tasks.task import task_of
 
@@ -31,16 +32,8 @@ def chapter(study: Study, findings: object, figures: Path) -> RenderedSection:
         *remarks,
         *previews(study.data, study),
     ]
-    section.warnings += [_brief(note) for note in notes if note.warning]
+    section.warnings[:0] = [brief(note) for note in notes if note.warning]
     return render_section(section, figures)
-
-
-def _brief(note: Note) -> str:
-    """For the overview, where a long list would hide the results."""
-    items = ", ".join(note.items)
-    return note.text + (f": {items}" if len(items) < 60 else f" ({len(note.items):,})") * bool(
-        items
-    )
 
 
 def _counts(study: Study) -> Facts:

@@ -1,11 +1,11 @@
 """What is worth knowing about data before anything is trained on them."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
-from patrec.arrays import Array, Indices, Names, distinct
+from patrec.arrays import Array, Indices, distinct
+from patrec.leakage import joined, with_groups
 from patrec.samples import Note, Samples
 
 
@@ -23,23 +23,8 @@ def with_duplicates_grouped(data: Samples, identities: Array) -> Samples:
         Note("Exact duplicates, which count once", [k for k, mixed in listed.items() if not mixed]),
         Note("Identical samples in different classes", [k for k, mixed in listed.items() if mixed]),
     ]
-    groups = data.names if data.groups is None else data.groups
-    return replace(
-        data, groups=_joined(groups, copies), notes=data.notes + [n for n in notes if n.items]
-    )
-
-
-def _joined(groups: Names, copies: Indices) -> Names:
-    """Each sample takes the first group name that a chain of groups and copies reaches."""
-    names, codes = np.unique(groups, return_inverse=True)
-    links, before = (copies, codes.copy()), None
-    while not np.array_equal(before, codes):  # type: ignore[arg-type]
-        before = codes
-        for link in links:
-            lowest = np.full(link.max() + 1, len(names))
-            np.minimum.at(lowest, link, codes)
-            codes = lowest[link]
-    return names[codes]
+    grouped = with_groups(data, joined(data.group_codes, copies))
+    return replace(grouped, notes=data.notes + [note for note in notes if note.items])
 
 
 def class_notes(data: Samples) -> list[Note]:
@@ -59,35 +44,22 @@ def class_notes(data: Samples) -> list[Note]:
 
 
 def column_notes(data: Samples) -> list[Note]:
-    """Point out missing cells, identifiers, and columns that give the label away."""
-    missing, identifiers, telling = [], [], []
+    """Point out missing cells, and columns that give the label away."""
+    missing, telling = [], []
     labels = None if data.labels is None else data.codes
     for at, column in enumerate(data.columns):
+        if not column.used:
+            continue
         values = np.ascontiguousarray(data.values[:, at])
         if gaps := np.count_nonzero(np.isnan(values)):
             missing.append(f"{column.name} ({gaps})")
-        if is_identifier(column.name, values, is_text=column.categories is not None):
-            identifiers.append(column.name)
-        elif labels is not None and _decides(values, labels):
+        if labels is not None and _decides(values, labels):
             telling.append(column.name)
     notes = [
         Note("Columns with missing cells, which are filled from the training part", missing),
-        Note("Columns that look like identifiers; consider `ignore`", identifiers),
         Note("Columns that give the label away on their own; consider `ignore`", telling),
     ]
     return [note for note in notes if note.items]
-
-
-def is_identifier(name: str, values: Array, is_text: bool) -> bool:
-    different = distinct(values)
-    if len(different) < max(len(values), 8):
-        return False
-    named = re.search(r"(?i:^|[\W_])(?i:id|no|nr|number|index)\W*$|[a-z]I[Dd]$", name)
-    return (
-        is_text
-        or bool(named)
-        or np.array_equal(different, np.arange(len(values)) + different[0] // 1)
-    )
 
 
 def _decides(values: Array, labels: Indices) -> bool:

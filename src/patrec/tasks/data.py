@@ -4,8 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from patrec.config.plan import Experiment
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError
+from patrec.leakage import (
+    Precaution,
+    background_notes,
+    with_relatives_grouped,
+    with_times,
+    without_identifiers,
+)
 from patrec.samples import Note, Samples
 from patrec.seeds import derive_seed
 from patrec.tasks.checks import class_notes, column_notes, with_duplicates_grouped
@@ -23,7 +31,13 @@ def load_data(study: Study, threads: int, forced: bool = False) -> None:
         request = replace(request, seed=derive_seed(experiment.seed, "test"), schema=data.schema)
         data = data.with_test_set(_labelled(experiment.test_data.build().load(request), splits))
     data, identities = data.stored(cache.path(key, ".bulk"), threads, splits)
-    data = _without_leaks(data if identities is None else with_duplicates_grouped(data, identities))
+    data = data if identities is None else with_duplicates_grouped(data, identities)
+    data = data if experiment.ordered_by is None else with_times(data, experiment.ordered_by)
+    # Built-in data are independent, however alike.
+    if experiment.paths:
+        whole = _screened(experiment, data.reopened(cache.path(key, ".bulk")))
+        data = replace(whole, values=data.values)
+    data = _apart_from_test_set(data, named=experiment.data.options.get("group") is not None)
     data.notes += class_notes(data) + (column_notes(data) if experiment.paths else [])
     cache.save(key, data)
 
@@ -34,13 +48,26 @@ def _labelled(data: Samples, needs_labels: bool) -> Samples:
     return data
 
 
-def _without_leaks(data: Samples) -> Samples:
+def _screened(experiment: Experiment, data: Samples) -> Samples:
+    data = without_identifiers(data)
+    if experiment.split is None or len(data.classes) < 2:
+        return data
+    if experiment.data.options.get("group") is None:
+        data = with_relatives_grouped(data)
+    return replace(data, notes=data.notes + background_notes(data))
+
+
+def _apart_from_test_set(data: Samples, named: bool) -> Samples:
     """Drop the training samples that are copies of a separate test set's, or share a specimen."""
     if data.held_out is None:
         return data
     leaking = ~data.held_out & np.isin(data.specimen_codes, data.specimen_codes[data.held_out])
     if not leaking.any():
         return data
+    emptied = np.setdiff1d(data.codes[leaking], data.codes[~leaking & ~data.held_out])
+    if len(emptied) and not named and any(isinstance(note, Precaution) for note in data.notes):
+        text = "The test set shows the training specimens, so its score says nothing of new ones"
+        return replace(data, notes=[*data.notes, Note(text)])
     if (leaking | data.held_out).all():
         raise InputError("every training specimen is also in `test`, so nothing can be tested.")
     text = "Training samples left out because their specimen is also in the test set"

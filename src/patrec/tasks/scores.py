@@ -9,7 +9,7 @@ import numpy as np
 
 from patrec.config.plan import Cell
 from patrec.io.writing import Columns, coded, write_table
-from patrec.samples import Samples
+from patrec.samples import Note, Samples
 from patrec.views import Condition
 
 Findings = TypeVar("Findings")
@@ -36,6 +36,13 @@ class Evaluation(Generic[Findings]):
         return {
             f"{method} on {features}": str(why) for method, features, why in rows if why != "ok"
         }
+
+
+def brief(note: Note) -> str:
+    """For the overview and the console, where a long list would hide the results."""
+    items = ", ".join(note.items)
+    listed = f": {items}" if len(items) < 60 else f" ({len(note.items):,})"
+    return note.text + listed * bool(items)
 
 
 def score_row(cell: Cell, failure: str | None, condition: Condition | None = None) -> Row:

@@ -9,12 +9,11 @@ import numpy as np
 
 from patrec.arrays import Array, Flags, Indices, Matrix
 from patrec.config.plan import Cell, Component, Experiment, FeatureRow
-from patrec.errors import InputError
-from patrec.evaluation import Split, groups_per_class, per_class_split, stratified_folds
+from patrec.evaluation import Split
 from patrec.pipeline import Described, Features
 from patrec.runtime.cache import Cache
 from patrec.samples import Samples
-from patrec.seeds import generator
+from patrec.tasks.splits import choosing_splits, scored_splits
 from patrec.views import CLEAN, View
 
 Planned = TypeVar("Planned", bound=Experiment)
@@ -36,28 +35,14 @@ class Study(Generic[Planned, Record]):
     @cached_property
     def splits(self) -> list[Split]:
         """None at all for a task that does not split."""
-        if (how := self.experiment.split) is None:
-            return []
-        data = self.data
-        if len(data.classes) < 2:
-            raise InputError(f"the data hold one class, '{data.classes[0]}'; two are needed.")
-        if data.held_out is not None:
-            return [Split.where(~data.held_out, data.held_out)] * (how.repeats or 1)
-        labels, groups = data.codes, data.group_codes
-        if (specimens := groups_per_class(labels, groups)).max() < 2:
-            raise InputError("each class has one specimen, so nothing is left to test on.")
-        folds = how.folds or int(np.clip(specimens.min(), 2, 5))
-        # Few specimens make the luck of one draw matter, and make more draws cheap.
-        usual = 10 if how.train_per_class else 1 if how.folds or specimens.sum() > 500 else 4
-        splits = []
-        for repeat in range(how.repeats or usual):
-            rng = generator(self.experiment.seed, "split", repeat)
-            if how.train_per_class:
-                counts = how.train_per_class, how.test_per_class
-                splits += [per_class_split(data.classes, labels, groups, *counts, rng)]
-            else:
-                splits += stratified_folds(labels, groups, folds, rng)
-        return splits
+        how = self.experiment.split
+        return [] if how is None else scored_splits(self.data, how, self.experiment.seed)
+
+    @cached_property
+    def all_splits(self) -> list[Split]:
+        """Then those that choose among the cells, if the first must not."""
+        chooses = self.experiment.split is not None and self.experiment.split.chooses
+        return self.splits + (choosing_splits(self.data, self.experiment.seed) if chooses else [])
 
     def described(self, row: FeatureRow, threads: int = 1) -> "Cached":
         """All the clean samples. `replace` gives other rows and views."""

@@ -1,7 +1,7 @@
 """Applying an experiment's `decision` to what a cell stored, and what its answers amount to."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from patrec.arrays import Array, Flags, Indices, Matrix, Vector
 from patrec.config.plan import Cell
 from patrec.decisions import UNUSABLE, Evidence, Policy, Rule, prior_ratios
+from patrec.evaluation import Split
 from patrec.options import build
 from patrec.tasks.classify.records import CellRecord, ClassifyStudy
 
@@ -19,6 +20,22 @@ class Trials:
     """The decisions asked of every cell: the splits' test samples, one after another."""
 
     study: ClassifyStudy
+    # Those of the splits that only choose among the cells, and not those that are scored.
+    choosing: bool = False
+
+    @cached_property
+    def _numbers(self) -> slice:
+        scored = len(self.study.splits)
+        return slice(scored, None) if self.choosing else slice(scored)
+
+    @cached_property
+    def _span(self) -> slice:
+        scored = sum(len(split.test) for split in self.study.splits)
+        return slice(scored, None) if self.choosing else slice(scored)
+
+    @cached_property
+    def parts(self) -> list[Split]:
+        return self.study.all_splits[self._numbers]
 
     @cached_property
     def policy(self) -> Policy:
@@ -26,11 +43,11 @@ class Trials:
 
     @cached_property
     def samples(self) -> Indices:
-        return np.concatenate([split.test for split in self.study.splits])
+        return np.concatenate([split.test for split in self.parts])
 
     @cached_property
     def splits(self) -> Indices:
-        sizes = [len(split.test) for split in self.study.splits]
+        sizes = [len(split.test) for split in self.parts]
         return np.repeat(np.arange(len(sizes)), sizes)
 
     @cached_property
@@ -47,7 +64,7 @@ class Trials:
         """Marks the samples of a class that their split's training part lacks."""
         labels = self.study.data.codes
         return np.concatenate(
-            [~np.isin(labels[split.test], labels[split.train]) for split in self.study.splits]
+            [~np.isin(labels[split.test], labels[split.train]) for split in self.parts]
         )
 
     @cached_property
@@ -63,7 +80,19 @@ class Trials:
 
     def posteriors(self, cell: Cell) -> Array:
         """Shape (conditions, decisions, classes); read from disk only where it is used."""
-        return self.study.cache.array(self.study.experiment.cell_key(cell))
+        return self.study.cache.array(self.study.experiment.cell_key(cell))[:, self._span]
+
+    def record(self, cell: Cell) -> CellRecord:
+        """Its part that concerns these trials."""
+        whole = self.study.record(cell)
+        by_decision = {
+            name: getattr(whole, name)[:, self._span]
+            for name in ("predicted", "novelty", "nearest")
+        }
+        by_split = {
+            name: getattr(whole, name)[self._numbers] for name in ("validations", "tuned", "fits")
+        }
+        return replace(whole, **by_decision, **by_split)
 
 
 @dataclass
@@ -108,7 +137,7 @@ class Decisions:
     def answers(self, ask: Callable[[Rule, Evidence], Any]) -> Iterator[Any]:
         """What each split's rule says of its test samples, condition by condition."""
         record, posteriors = self.record, self.trials.posteriors(self.cell)
-        ends = np.cumsum([len(split.test) for split in self.trials.study.splits])
+        ends = np.cumsum([len(split.test) for split in self.trials.parts])
         for condition in range(len(posteriors)):
             for start, end, rule in zip([0, *ends], ends, self.rules):
                 own = condition, slice(start, end)
@@ -133,7 +162,7 @@ class Scored:
 
 def score(trials: Trials, cell: Cell) -> Scored:
     """Raises `TooFewSamples` if a split's training part cannot set the rule."""
-    record = trials.study.record(cell)
+    record = trials.record(cell)
     decisions = Decisions(trials, cell, record)
     right, losses, answers = decisions.right(), decisions.losses(), _answers(decisions)
     facts = {name: float(np.mean([fit[name] for fit in record.fits])) for name in record.fits[0]}

@@ -14,7 +14,7 @@ from patrec.tasks.classify.optimum import Optimum
 
 def curves(trials: Trials, cell: Cell, optimum: Optimum | None) -> dict[str, Any]:
     """Under the first condition, over the usable samples of known classes."""
-    decisions = Decisions(trials, cell, trials.study.record(cell))
+    decisions = Decisions(trials, cell, trials.record(cell))
     kept = (decisions.record.predicted[0] != UNUSABLE) & ~trials.strangers & (trials.weights > 0)
     if not kept.any():
         return {}

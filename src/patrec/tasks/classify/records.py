@@ -60,6 +60,8 @@ class Findings:
     # accuracy there; and why each part of the refit failed.
     learning_curve: dict[float, list[float]] = field(default_factory=dict)
     refit_failures: dict[str, str] = field(default_factory=dict)
+    # What the score would have been without the precautions, where that differs much.
+    otherwise: list[str] = field(default_factory=list)
 
 
 ClassifyStudy: TypeAlias = Study[Classification, CellRecord]

@@ -8,18 +8,21 @@ from patrec.arrays import Array, Matrix
 from patrec.config.plan import SELECTED, Cell
 from patrec.decisions import UNKNOWN, TooFewSamples
 from patrec.errors import InputError
-from patrec.evaluation import clopper_pearson, effective_count, paired_p_value, select
+from patrec.evaluation import Selection, clopper_pearson, effective_count, paired_p_value, select
 from patrec.io.writing import Columns, coded
+from patrec.leakage import Precaution, TellingBackground
 from patrec.seeds import generator
 from patrec.tasks.classify.decide import Scored, Trials, decision_columns, score
 from patrec.tasks.classify.explain import curves
 from patrec.tasks.classify.optimum import optima, optimal_columns
 from patrec.tasks.classify.records import ClassifyStudy, Findings
-from patrec.tasks.scores import Evaluation, Row, as_columns, prediction_columns, score_row
+from patrec.tasks.scores import Evaluation, Row, as_columns, brief, prediction_columns, score_row
 
+# A row that is further than this share of the greatest loss from the best is not called a tie.
+_TIE = 0.05
 _COLUMNS = (
     "features method noise level status accuracy accuracy_low accuracy_high risk coverage "
-    "accepted_accuracy ties_with_best chosen support_vectors converged"
+    "accepted_accuracy ties_with_best p_value chosen support_vectors converged"
 )
 
 
@@ -31,11 +34,11 @@ def evaluate(study: ClassifyStudy) -> Evaluation[Findings]:
     scored = [each for each in outcomes if isinstance(each, Scored)]
     rows: list[Row] = []
     if scored:
-        winner, rows = _selected(trials, sorted(scored, key=_strength), count)
+        winner, rows = _selected(trials, _eligible(study, sorted(scored, key=_strength)), count)
         findings.winner, findings.decided = experiment.cells.index(winner.cell), winner.decided
     for cell, each in zip(experiment.cells, outcomes):
         if isinstance(each, Scored):
-            rows += _rows(trials, each, count, _ties(trials, each, winner))
+            rows += _rows(trials, each, count, winner)
         else:
             rows += [score_row(cell, each, condition) for condition in experiment.conditions]
     best = optima(trials) if scored else []
@@ -46,7 +49,11 @@ def evaluate(study: ClassifyStudy) -> Evaluation[Findings]:
     findings.scores = table | as_columns(rows, ["fit_seconds"])
     findings.chance = float(np.bincount(trials.labels).max() / len(trials.labels))
     answers = _predictions(trials, scored)
-    return Evaluation({"scores.csv": table, "predictions.parquet": answers}, findings)
+    decided = (
+        note for note in study.data.notes if isinstance(note, Precaution | TellingBackground)
+    )
+    tables: dict[str, Columns] = {"scores.csv": table, "predictions.parquet": answers}
+    return Evaluation(tables, findings, list(map(brief, decided)))
 
 
 def _predictions(trials: Trials, scored: list[Scored]) -> Columns:
@@ -97,28 +104,30 @@ def _completed(row: Row, count: float) -> Row:
     return row | {"accuracy_low": low, "accuracy_high": high, "accepted_accuracy": accepted}
 
 
-def _rows(trials: Trials, scored: Scored, count: float, ties: bool) -> list[Row]:
+def _rows(trials: Trials, scored: Scored, count: float, winner: Scored) -> list[Row]:
     shares = scored.shares | {"risk": scored.losses.mean(axis=1)}
+    compared = _compared(trials, scored, winner)
     rows = [
         score_row(scored.cell, None, condition)
-        | {"ties_with_best": ties, **scored.facts, **dict(zip(shares, own))}
+        | {**compared, **scored.facts, **dict(zip(shares, own))}
         for condition, *own in zip(trials.study.experiment.conditions, *shares.values())
     ]
     return [_completed(row, count) for row in rows]
 
 
-def _selected(trials: Trials, candidates: list[Scored], count: float) -> tuple[Scored, list[Row]]:
-    def by_specimen(values: Array) -> Matrix:
-        return np.array([np.bincount(trials.specimens, row) for row in values])
+def _eligible(study: ClassifyStudy, scored: list[Scored]) -> list[Scored]:
+    """Where the background gives the class away, only the rows that cannot see it."""
+    if not any(isinstance(note, TellingBackground) for note in study.data.notes):
+        return scored
+    return [each for each in scored if not each.cell.features.sees_background] or scored
 
-    choice = select(
-        np.array([by_specimen(each.losses) for each in candidates]),
-        np.array([by_specimen(each.right) for each in candidates]),
-        np.bincount(trials.specimens),
-        generator(trials.study.experiment.seed, SELECTED),
-    )
+
+def _selected(trials: Trials, candidates: list[Scored], count: float) -> tuple[Scored, list[Row]]:
+    if trials.study.data.held_out is not None:
+        candidates = [_chosen_in_training(trials.study, candidates)]
+    choice = _choice(trials, candidates)
     winner = candidates[choice.winner]
-    rows = _rows(trials, winner, count, ties=True)
+    rows = _rows(trials, winner, count, winner)
     for row, accuracy, risk in zip(rows, choice.accuracy, choice.risk):
         # The right answers that were only luck count as errors.
         error = min(row["error"] + row["accuracy"] - accuracy, row["coverage"])
@@ -127,7 +136,31 @@ def _selected(trials: Trials, candidates: list[Scored], count: float) -> tuple[S
     return winner, [_completed(row, count) for row in rows]
 
 
-def _ties(trials: Trials, scored: Scored, winner: Scored) -> bool:
+def _chosen_in_training(study: ClassifyStudy, candidates: list[Scored]) -> Scored:
+    """A separate test set has no say. With nothing else to go by, the strongest is taken."""
+    trials = Trials(study, choosing=True)
+    outcomes = [(_attempt(trials, each.cell), each) for each in candidates if trials.parts]
+    if not (judged := [(inner, each) for inner, each in outcomes if isinstance(inner, Scored)]):
+        return candidates[0]
+    return judged[_choice(trials, [inner for inner, _ in judged]).winner][1]
+
+
+def _choice(trials: Trials, candidates: list[Scored]) -> Selection:
+    def by_specimen(values: Array) -> Matrix:
+        return np.array([np.bincount(trials.specimens, row) for row in values])
+
+    return select(
+        np.array([by_specimen(each.losses) for each in candidates]),
+        np.array([by_specimen(each.right) for each in candidates]),
+        np.bincount(trials.specimens),
+        generator(trials.study.experiment.seed, SELECTED),
+    )
+
+
+def _compared(trials: Trials, scored: Scored, winner: Scored) -> Row:
+    """Too little evidence to tell two rows apart does not make them equal."""
     differences = (scored.losses - winner.losses).mean(axis=0)
-    ratio = len(trials.samples) / sum(len(split.train) for split in trials.study.splits)
-    return paired_p_value(differences, trials.specimens, trials.splits, ratio) >= 0.05
+    ratio = len(trials.samples) / sum(len(split.train) for split in trials.parts)
+    p_value = paired_p_value(differences, trials.specimens, trials.splits, ratio)
+    close = abs(differences.mean()) <= _TIE * trials.losses.max()
+    return {"ties_with_best": bool(close and p_value >= 0.05), "p_value": p_value}

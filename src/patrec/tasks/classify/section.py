@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from patrec.leakage import TellingBackground
 from patrec.report.blocks import Block, Section
 from patrec.report.comparison import comparisons
 from patrec.report.curves import advice, learning_chart
@@ -40,11 +41,18 @@ def show(study: ClassifyStudy, findings: Findings) -> Section:
     warnings = [f"{k.capitalize()} failed: {why}" for k, why in findings.refit_failures.items()]
     if (converged := best.fact("converged")) is not None and converged < 1:
         warnings.append(f"{results.name(best)} converged in only {converged:.0%} of its fits")
-    parts = experiment.cells[findings.winner or 0].features.descriptors if experiment.paths else ()
-    if any(part.options.get("segment") == "none" for part in parts):
-        warnings.append("The winner sees the background too; check that it gives no class away")
+    if any(isinstance(note, TellingBackground) for note in study.data.notes):
+        if experiment.cells[findings.winner or 0].features.sees_background:
+            warnings.append(
+                "The winner sees that background. Name a descriptor that finds the object"
+            )
+        else:
+            warnings.append(
+                "The score is the object's alone: no row that sees the background was selected"
+            )
+    warnings += findings.otherwise
     return Section(
-        verdict(results, best, findings.chance),
+        verdict(results, best, findings.chance, study.data.held_out is not None),
         blocks,
         warnings,
         headline(results, best),

@@ -36,7 +36,7 @@ class Fits:
 
     def record(self, row: Result) -> CellRecord:
         if row not in self._records:
-            self._records[row] = self.study.record(self.cells[row])
+            self._records[row] = self.trials.record(self.cells[row])
         return self._records[row]
 
     def tuned(self) -> dict[Result, str]:

@@ -30,14 +30,14 @@ def pipeline_of(cell: Cell, described: Described) -> Pipeline:
 def train(study: ClassifyStudy, cell: Cell, threads: int) -> CellRecord:
     unfitted = pipeline_of(cell, described := study.described(cell.features))
     views = [View.under(condition) for condition in study.experiment.conditions]
-    ends = np.cumsum([len(split.test) for split in study.splits])
+    ends = np.cumsum([len(split.test) for split in study.all_splits])
     shape = len(views), ends[-1]
     posteriors = np.empty((*shape, len(study.data.classes)), np.float32)
     predicted, nearest = np.empty((2, *shape), np.int32)
     record = CellRecord(predicted, np.empty(shape, np.float32), nearest)
 
     def run(number: int) -> tuple[Validation, dict[str, object], dict[str, float]]:
-        split, started = study.splits[number], time.perf_counter()
+        split, started = study.all_splits[number], time.perf_counter()
         model = replace(unfitted, random_state=derive_seed(unfitted.random_state, number))
         model.fit(training := replace(described, rows=split.train, views=cell.options.views))
         facts = {"fit_seconds": time.perf_counter() - started} | _facts(model.fitted_.estimator)
