@@ -92,6 +92,9 @@ SHEET_FORMATS = {
     ".csv .tsv .txt": "io.delimited:read_delimited",
     ".xlsx .xlsm .xls .ods": "io.workbook:read_workbook",
     ".arff": "io.arff:read_arff",
+    ".parquet .pq": "io.arrays:read_parquet",
+    ".npy .npz": "io.arrays:read_numpy",
+    ".mat": "io.arrays:read_matlab",
 }
 PICTURE_FORMATS = {
     ".png .jpg .jpeg .jfif .tif .tiff .gif .bmp .webp .heic .heif": "io.pictures:read_picture",

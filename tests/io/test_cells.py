@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from patrec.errors import InputError
-from patrec.io.cells import parse_numbers
 from patrec.io.delimited import split
-from patrec.io.sheet import Cells
+from patrec.samples.cells import Cells
+from patrec.samples.numbers import parse_numbers
 
 
 def rows(text, separator=",", *marks):
@@ -70,7 +70,7 @@ def test_numbers_at_the_edges_of_a_float_are_read_to_the_nearest_too():
 
 
 def test_what_only_starts_like_a_number_is_a_word():
-    texts = "1.2.3 1e 1e+ e5 --1 1-2 1e5x 0x10 1e999 inf 1_0 + 2024-01-02 1e1.5 1,5"
+    texts = "1.2.3 1e 1e+ e5 --1 1-2 1e5x 0x10 1e999 1_0 + 2024-01-02 1e1.5 1,5"
 
     values, words = parse_numbers(Cells.of(texts.split()), ".")
 

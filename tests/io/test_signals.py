@@ -1,5 +1,6 @@
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import patrec
@@ -34,6 +35,9 @@ def read(tmp_path):
         "\ufeff" + ROWS.replace("\n", "\r\n"),
         ROWS.replace(",", ";").replace(".", ","),
         ROWS.replace(",", "   "),
+        "kind,t1,t2,t3\n,V,V,V\n" + ROWS,
+        "kind,t3,t1,t2\nup,1.5,0.5,2.5\ndown,2.5,3.5,1.5\nup,1,0.25,2\n",
+        "patient,day,kind,t1,t2,t3\n" + "".join(f"P1,2024-01-30,{row}\n" for row in ROWS.split()),
         "a,b,c,class\n0.5,2.5,1.5,up\n3.5,1.5,2.5,down\n0.25,2,1,up\n",
         ",label,0,1,2\n0,up,0.5,2.5,1.5\n1,down,3.5,1.5,2.5\n2,up,0.25,2,1\n",
         "id,a,b,c,class\n7,0.5,2.5,1.5,up\n8,3.5,1.5,2.5,down\n9,0.25,2,1,up\n",
@@ -124,3 +128,61 @@ def test_signals_to_cluster_need_no_labels(read):
 
     assert (unlabelled.labels, unlabelled.values.tolist()) == (None, VALUES[:2])
     assert read(ROWS, Request(labels="named")).labels.tolist() == ["up", "down", "up"]
+
+
+@pytest.fixture
+def spectra():
+    axis, rng = np.arange(400, 440, 2), np.random.default_rng(0)
+    peaks = np.tile([410, 430], 6)[:, None] + rng.normal(size=(12, 1))
+    frame = pd.DataFrame(np.exp(-(((axis - peaks) / 6) ** 2)).round(4), columns=axis)
+    return frame.set_axis(pd.Index(["oak", "ash"] * 6, name="species"))
+
+
+def test_spectra_are_matched_by_wavelength(read, spectra, tmp_path):
+    (trained := patrec.Pipeline().fit(read(spectra.to_csv()))).save(tmp_path / "model")
+    model, expected = patrec.load(tmp_path / "model"), trained.predict_proba(spectra.to_numpy())
+    wider = spectra.reindex(columns=range(396, 444)).interpolate(axis=1, limit_direction="both")
+
+    for frame in (spectra.iloc[:, ::-1], wider, spectra.sample(frac=1, axis=1, random_state=0)):
+        frame.to_csv(tmp_path / "new.csv")
+        assert model.predict_proba(tmp_path / "new.csv") == pytest.approx(expected)
+        assert model.predict_proba(pd.read_csv(tmp_path / "new.csv")) == pytest.approx(expected)
+    spectra.iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False)
+    assert model.predict_proba(tmp_path / "new.csv") == pytest.approx(expected)
+    spectra.iloc[:, :-3].to_csv(tmp_path / "new.csv")
+    for short in (tmp_path / "new.csv", spectra.iloc[:, :-3]):
+        with pytest.raises(InputError, match=r"from 400 to 432, but .* cover 400 to 438"):
+            model.predict(short)
+
+
+def test_values_between_the_training_wavelengths_are_interpolated(read):
+    request = Request(labels="none", schema=read("label,10,20,30\n" + ROWS).schema)
+
+    assert read("id,5,15,25,35\nx,0,4,2,8\n", request).values.tolist() == [[2, 3, 5]]
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+def test_spectra_in_columns_are_read_as_those_in_rows(read, spectra, numbered):
+    names = [f"{name}_{n}" if numbered else name for n, name in enumerate(spectra.index)]
+    text = spectra.set_axis(names).T.to_csv(index_label="nm")
+
+    rows, columns = read(spectra.to_csv()), read(text)
+    new = read(text, Request(labels="none", schema=rows.schema))
+
+    assert columns.values.tolist() == new.values.tolist() == rows.values.tolist()
+    assert columns.schema.axis == rows.schema.axis == list(range(400, 440, 2))
+    assert columns.labels.tolist() == rows.labels.tolist()
+
+
+def test_numbered_classes_with_one_signal_each_are_not_an_axis(read, spectra):
+    data = read(spectra.set_axis(range(1, 13)).to_csv(header=False))
+
+    assert data.values.tolist() == spectra.to_numpy().tolist()
+
+
+def test_new_signals_may_keep_or_drop_the_columns_before_them(read):
+    schema = read("".join(f"{n % 2},{n // 2},0.5,2.5,1.{n}\n" for n in range(6))).schema
+
+    for start in ("", "7,", "1,7,", "new,7,"):
+        new = read(f"{start}0.5,2.5,1.5\n", Request(labels="none", schema=schema))
+        assert new.values.tolist() == VALUES[:1]

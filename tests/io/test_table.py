@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import openpyxl
 import pytest
@@ -21,6 +23,11 @@ SAVED = {
     "padded title": "Parts;;;\n;;;\n" + GERMAN,
     "empty rows": CLEAN.replace("nut\n", "nut\n\n,,,\n"),
     "footer": CLEAN + "Measured on Monday\n",
+    "totals": CLEAN + "Total,1206.75,,\n",
+    "units under the header": CLEAN.replace("kind\n", "kind\nmm,g,,\n"),
+    "groups over the header": "size,size,look,look\n" + CLEAN,
+    "units in the cells": CLEAN.replace("1.5", "1.5mm").replace("3.25", "3.25 mm"),
+    "a failed formula": CLEAN.replace(",,", ",#DIV/0!,"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "spaces round cells": CLEAN.replace(",", " , "),
     "stray capitals": CLEAN.replace("7,matt,nut", "7,MATT,Nut."),
@@ -106,6 +113,13 @@ def test_a_test_table_is_matched_by_name_and_by_the_training_categories(read):
     ("text", "message"),
     [
         ("x;y\n1,234;a\n2,345;b\n", "'1,234' could be a fraction or a thousand.*`decimal`"),
+        ("x\ty\n1.234\ta\n987\tb\n", "'1.234' could be a fraction or a thousand"),
+        ("x,y\n10mm,a\n2 cm,b\n", "'x' mixes the units cm, mm"),
+        ("x,y\n1,a\n2,(reject)\n", r"no class can be named \(reject\)"),
+        ("x,y\n" + "".join(f"1,{n / 7}\n" for n in range(20)), "20 different.*continuous"),
+        ("x,y\n" + "".join(f"1,{n * n}\n" for n in range(20)), "20 different.*continuous"),
+        ("x,y\n1,a\n2,\n3,b\n4,\n", "as merged cells are exported"),
+        ("x,y\n1,a\n".encode("utf-16-le"), "not utf-8 text.*--encoding"),
         ("x,y\n1,é\n".encode("cp1252"), "not utf-8 text.*`encoding`"),
         ("x,z,y\n1,2,a\n3,4,5,b\n6,7,a\n", "line 3: it has 4 cells"),
         (
@@ -170,6 +184,87 @@ def test_rows_keep_their_numbers_and_an_empty_group_cell_affects_only_its_row(re
     assert table.group_codes.tolist() == [0, 0, 1, 2]
     assert table.context["lot"].tolist() == [7, 8, 9, 9]
     assert read(text, group=False).groups is None
+
+
+def labelled(labels):
+    return "x,class\n" + "".join(f"{n % 3},{label}\n" for n, label in enumerate(labels))
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["SOX2", "Sox2"] * 30, {"SOX2": 30, "Sox2": 30}),
+        (["Sound", "sound"] * 30, {"Sound": 30, "sound": 30}),
+        (["1", "2"] * 50 + ["?", "NA", "1.0", "#N/A", "-"], {"1": 51, "2": 50}),
+        (["EU", "NA", "AS"] * 9 + ["?"], {"AS": 9, "EU": 9, "NA": 9}),
+        (["mild", "severe"] * 20 + ["none", "n/a", "MILD"], {"mild": 21, "none": 1, "severe": 20}),
+        (["1.1", "1.10", "2.0"] * 3, {"1.1": 3, "1.10": 3, "2.0": 3}),
+        (["TRUE", "True", "false"] * 3, {"TRUE": 6, "false": 3}),
+        (range(1, 41), {str(n): 1 for n in range(1, 41)}),
+    ],
+)
+def test_labels_are_merged_or_dropped_only_where_they_are_slips(read, labels, expected):
+    assert Counter(read(labelled(labels), label="class").labels.tolist()) == expected
+
+
+@pytest.mark.parametrize(
+    ("training", "test"),
+    [("0 1", "0.0 1.0"), ("0.0 1.0", "0 1"), ("01 02", "1 2"), ("0.5 1.0", ".50 1"),
+     ("False True", "FALSE TRUE"), ("bolt nut", "Bolt NUT"), ("EU NA", "EU NA")],
+)  # fmt: skip
+def test_a_test_set_has_the_training_sets_classes(read, training, test):
+    known = read(labelled(training.split() * 5), label="class")
+
+    new = read(labelled(test.split()), label="class", request=Request(schema=known.schema))
+
+    assert new.labels.tolist() == known.classes
+
+
+def test_a_last_row_is_a_footer_only_if_it_sums_up(read):
+    rows = "class,x,y\n" + "part,1,2\nnone,3,4\n" * 3
+
+    assert read(rows + "total,12,18\ntotal,5,6\n").labels.tolist()[-3:] == [
+        "none",
+        "total",
+        "total",
+    ]
+    assert len(read(rows + "total,5,6\n")) == 7
+    assert len(read(rows + "total,12,18\n")) == len(read(rows + "Summe,12,18\n")) == 6
+
+
+def test_a_failed_formula_is_listed(read):
+    table = read("x,class\n1,a\n#N/A,a\n#WERT!,b\ninf,b\n")
+
+    assert np.isnan(table.values[1:]).all()
+    assert table.notes[-1].items == [
+        "#N/A in 'x', line 3",
+        "#WERT! in 'x', line 4",
+        "inf in 'x', line 5",
+    ]
+
+
+def test_a_point_marks_thousands_where_another_column_has_decimal_commas(read):
+    table = read("n\tx\tclass\n1.234\t0,5 %\ta\n12.000\t2 %\ta\n")
+    request = Request(0, "none", table.schema)
+
+    assert table.values.tolist() == [[1234, 0.5], [12000, 2]]
+    assert read("n;x\n2.500;3\n", request=request).values.tolist() == [[2500, 3]]
+    with pytest.raises(InputError, match="'3 g' in the column 'x' is not a number of %"):
+        read("n;x\n2;3 g\n", request=request)
+
+
+def test_codes_that_start_with_a_digit_stay_categories(read):
+    table = read("well,grade,class\n1A,<3,a\n2B,>=3,a\n3A,NA,b\n4C,<3,b\n")
+
+    assert [c.categories for c in table.columns] == [["1A", "2B", "3A", "4C"], ["<3", ">=3", "NA"]]
+
+
+def test_new_rows_without_a_header_may_lack_the_label_or_the_unused_columns(read):
+    table = read("a,1,5,\nb,2,6,\n", header=False, label=1, ignore=[3])
+
+    for text in ("7\n", "7,9\n", "7,9,x\n", "a,7,9,x\n"):
+        new = read(text, header=False, request=Request(0, "none", table.schema))
+        assert np.array_equal(new.values, [[7, np.nan]], equal_nan=True)
 
 
 def test_equal_rows_are_copies_only_if_they_could_not_agree_by_chance():

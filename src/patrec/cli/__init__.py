@@ -9,6 +9,7 @@ import runpy
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from patrec.errors import InputError
 from patrec.runtime.paths import SNAKEFILE, WORKFLOW
@@ -16,6 +17,7 @@ from patrec.runtime.paths import SNAKEFILE, WORKFLOW
 __all__ = ["main"]
 
 _SHEET_OPTIONS = ("encoding", "separator", "decimal", "sheet")
+_SHEET_SWITCHES = ("header", "day_first", "transposed")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -57,8 +59,12 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("--output", type=Path, metavar="CSV", help="else standard output")
     predict.add_argument("--probabilities", action="store_true", help="add a column for each class")
     predict.add_argument("--trust", action="store_true", help="let the model run the code it holds")
-    for option in _SHEET_OPTIONS:
-        predict.add_argument(f"--{option}", help="as for the `table` data source")
+    for command in (init, predict):
+        reading = command.add_argument_group("reading a table or signals, as in a config's `data`")
+        for option in _SHEET_OPTIONS:
+            reading.add_argument(f"--{option}")
+        for option in _SHEET_SWITCHES:
+            reading.add_argument(f"--{option.replace('_', '-')}", choices=("true", "false"))
     predict.set_defaults(command=_predict)
 
     prune = commands.add_parser("prune", help="free the cache of what a config no longer needs")
@@ -94,7 +100,7 @@ def _list(options: argparse.Namespace) -> None:
 def _init(options: argparse.Namespace) -> None:
     from patrec.cli.starter import write_starter
 
-    print(write_starter(options.data))
+    print(write_starter(options.data, **_reading(options)))
 
 
 def _predict(options: argparse.Namespace) -> None:
@@ -105,11 +111,16 @@ def _predict(options: argparse.Namespace) -> None:
     from patrec.cli.predict import write_predictions
     from patrec.pipeline import load
 
-    reading = {name: value for name in _SHEET_OPTIONS if (value := getattr(options, name))}
+    reading = _reading(options)
     model = load(options.model, options.trust)
     write_predictions(
         model, options.input, options.output, probabilities=options.probabilities, **reading
     )
+
+
+def _reading(options: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name) for name in (*_SHEET_OPTIONS, *_SHEET_SWITCHES)}
+    return {k: v == "true" if k in _SHEET_SWITCHES else v for k, v in given.items() if v}
 
 
 def _prune(options: argparse.Namespace) -> None:

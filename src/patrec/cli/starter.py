@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,13 +13,11 @@ from patrec import registry
 from patrec.config.editor_schema import editor_schema
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError
-from patrec.io.cells import is_number
-from patrec.io.formats import read_sheet
+from patrec.io.labels import likely_label
 from patrec.io.layout import lay_out
 from patrec.io.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
-from patrec.io.roles import likely_label
-from patrec.io.sheet import SheetFile
 from patrec.samples import Samples
+from patrec.samples.numbers import is_number
 
 SCHEMA = "patrec.schema.json"
 # Narrower tables of numbers with the label first are more likely measurements than signals.
@@ -49,7 +48,7 @@ _CLASSIFY = """\
 _CLUSTER = "    # n_clusters: 3  # else the number is chosen from the data\n"
 
 
-def write_starter(data: Path | None) -> str:
+def write_starter(data: Path | None, **reading: Any) -> str:
     """Write config.yaml in the working directory, and say what it is for."""
     if Path("config.yaml").exists():
         raise InputError("config.yaml already exists. Move it away first; it is never overwritten.")
@@ -58,7 +57,7 @@ def write_starter(data: Path | None) -> str:
     if data is None:
         options, found = {"use": "iris"}, registry.create("iris").load()
     else:
-        options, found = _images(data) if data.is_dir() else _rows(data)
+        options, found = _images(data) if data.is_dir() else _rows(data, reading)
     classes = found.classes
     summary = f"{len(found)} samples" + (
         f" in {len(classes)} classes" if classes else ", unlabelled"
@@ -125,27 +124,27 @@ def _images(folder: Path) -> tuple[dict[str, Any], Samples]:
     return options, _load(options)
 
 
-def _rows(file: Path) -> tuple[dict[str, Any], Samples]:
-    options: dict[str, Any] = {"use": "table", "path": file.as_posix()}
-    sheet = read_sheet(SheetFile(file))
-    first, last = sheet.row(0)[1], sheet.row(-1)[1]
-    numeric = [is_number(cell) for cell in last if cell.strip()]
-    starts = sheet.cells(0).variety()
-    if len(numeric) > _SHORTEST_SIGNAL and all(numeric[1:]) and 1 < starts <= len(sheet) / 2:
-        signals = options | {"use": "signals"}
-        if _is_smooth((found := _load(signals)).values):
-            return signals, found
-    if (
-        sheet.names is None
-        and any(numeric)
-        and list(map(is_number, first)) == list(map(is_number, last))
-    ):
-        options["header"] = False
+def _rows(file: Path, reading: dict[str, Any]) -> tuple[dict[str, Any], Samples]:
+    options: dict[str, Any] = {"use": "signals", "path": file.as_posix(), **reading}
+    if reading.get("transposed"):
+        return options, _load(options, "named")
+    with suppress(InputError):
+        found = _load(options, "named")
+        repeats = found.labels is None or 1 < len(found.classes) <= len(found) / 2
+        # A label at the end, or none, is a table's habit too, so there a header must show more.
+        plain = repeats and (found.schema.axis or (found.classes and found.schema.leading))
+        if plain and found.schema.length >= _SHORTEST_SIGNAL and _is_smooth(found.values):
+            return options, found
+    options = {key: options[key] for key in options if key != "transposed"} | {"use": "table"}
+    sheet = registry.create("table", **{k: options[k] for k in options if k != "use"}).read()
+    first, last = ([*map(is_number, sheet.row(at)[1])] for at in (0, -1))
+    if sheet.names is None and any(last) and first == last:
+        options.setdefault("header", False)
     layout = lay_out(sheet, options.get("header", True))
     table = _load(options, "named")
     # If the last column holds no classes, the first text column that could is offered.
     texts = (c.name for c in table.columns if 1 < len(c.categories or ()) <= len(table) / 2)
-    if label := likely_label(layout, table.context) or next(texts, None):
+    if label := likely_label(layout.columns, table.context) or next(texts, None):
         options["label"] = label
     return options, _load(options, "named")
 

@@ -92,7 +92,8 @@ def _by_arrow(path: Path, content: bytes, separator: str) -> Sheet:
     )
     numbers = np.arange(1, len(table) + len(others) + 1)
     usual = np.delete(numbers, np.array(list(others), int) - 1)
-    sheet = replace(Sheet.of_table(path, table), lines=usual, records=usual, names=None)
+    pieces = [piece for column in table.columns for piece in column.chunks]
+    sheet = replace(Sheet.of_texts(path, pieces, len(names)), lines=usual, records=usual)
     return sheet.joined(Sheet.of_rows(path, others.items())) if others else sheet
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from patrec import registry
 from patrec.arrays import Image
 from patrec.errors import InputError
+from patrec.io.packed import OPENERS
 from patrec.io.sheet import Sheet, SheetFile, check_size
 
 
@@ -13,7 +14,8 @@ def read_sheet(file: SheetFile) -> Sheet:
     if (path := file.path).is_dir():
         raise InputError(f"{path} is a folder, but this data source reads one file.")
     check_size(path, path.stat().st_size)
-    found = registry.load(_reader(registry.SHEET_FORMATS, path.name, ".csv"))(file)
+    name = path.stem if path.suffix.lower() in OPENERS else path.name
+    found = registry.load(_reader(registry.SHEET_FORMATS, name, ".csv"))(file)
     found = found.without(found.matching([""]))
     if not len(found):
         raise InputError(f"{path} holds no rows.")

@@ -24,12 +24,11 @@ def new_samples(data: Any, schema: Schema, reading: dict[str, Any]) -> Samples:
             raise InputError(f"there is no file or folder {data}.")
         # Each kind of samples has a data source of the same name.
         found = registry.create(schema.kind, path=data, **reading).load(Request(0, "none", schema))
-        for note in found.notes:
-            print(note, file=sys.stderr)
-        return found
-    if not len(data):
+    elif not len(data):
         raise InputError("there are no samples to predict.")
-    if isinstance(data, Samples):
+    elif isinstance(data, Samples) and schema.columns and data.columns == schema.columns:
+        return data
+    elif isinstance(data, Samples):
         found = replace(TYPES[data.kind].of(data.plain, schema, **reading), names=data.names)
     elif not hasattr(data, "keys") and isinstance(next(iter(data)), str | os.PathLike):
         found = Images(image_files(data, reading.get("size")), names=np.array(list(map(str, data))))
@@ -37,4 +36,6 @@ def new_samples(data: Any, schema: Schema, reading: dict[str, Any]) -> Samples:
         found = TYPES[schema.kind].of(data, schema, **reading)
     if found.kind != schema.kind:
         raise InputError(f"the model takes {schema.kind} data, not {found.kind} data.")
+    for note in found.notes:
+        print(note, file=sys.stderr)
     return found

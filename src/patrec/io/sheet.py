@@ -1,17 +1,20 @@
-"""A file's cells, which stay in one Arrow array of text until they are numbers."""
+"""A file's cells, which stay in one Arrow array until they are values."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from patrec.arrays import Flags, Indices
+from patrec.arrays import Indices, Vector
 from patrec.errors import InputError
+from patrec.io.packed import unpacked
+from patrec.samples import Note
+from patrec.samples.cells import Cells
 
 MOST_ROWS = 5_000_000
 MOST_BYTES = 1_000_000_000
@@ -33,57 +36,22 @@ class SheetFile:
 
     def utf8(self) -> bytes:
         try:
-            content = self.path.read_text(self.encoding).removeprefix("\ufeff").encode()
+            text = io.TextIOWrapper(
+                io.BytesIO(unpacked(self.path, MOST_BYTES)), self.encoding
+            ).read()
+            # UTF-16 without its mark passes for UTF-8 with a NUL after each letter.
+            if text.count("\0", 0, 40) > 3:
+                raise UnicodeError
         except UnicodeError:
             raise InputError(
                 f"{self.path} is not {self.encoding} text. Save it as UTF-8, or set the data's "
-                "`encoding` option, such as cp1252, gbk or utf-16."
+                "`encoding` option (or --encoding), such as cp1252, gbk or utf-16."
             ) from None
         except LookupError:
             raise InputError(f"there is no encoding '{self.encoding}'.") from None
+        content = text.removeprefix("\ufeff").encode()
         check_size(self.path, len(content), content.count(b"\n"))
         return content
-
-
-@dataclass
-class Cells:
-    """Some of a sheet's cells, such as a column: their places in its `store`."""
-
-    store: pa.StringArray
-    places: Indices
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
-        return cls(pa.array(texts, pa.string()), np.arange(len(texts), dtype=np.int32))
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    def __getitem__(self, chosen: slice | Indices | Flags) -> Self:
-        return replace(self, places=self.places[chosen])
-
-    def text(self, at: int) -> str:
-        return self.store[self.places[at]].as_py()
-
-    def texts(self) -> pa.StringArray:
-        return self.store.take(self.places)
-
-    @cached_property
-    def different(self) -> tuple[list[str], Indices]:
-        """The different texts, and each cell's position among them."""
-        encoded = self.texts().dictionary_encode()
-        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-
-    def variety(self) -> int:
-        return len(self.different[0])
-
-    def equal(self, text: str) -> Flags:
-        """Apart from spaces round them."""
-        trimmed = pc.utf8_trim_whitespace(self.texts())
-        return pc.equal(trimmed, text.strip()).to_numpy(zero_copy_only=False)
-
-    def blank(self) -> Flags:
-        return self.equal("")
 
 
 @dataclass
@@ -102,30 +70,54 @@ class Sheet:
     # Column names that the format stores apart from the rows, and those it declares as text.
     names: list[str] | None = None
     text_columns: tuple[str, ...] = ()
+    # Whether the names only count the columns of a matrix.
+    numbered: bool = False
+    # For each cell of the store; see `Cells`.
+    numbers: Vector | None = None
+    # What a line is called in a message.
+    line: str = "line"
+    notes: list[Note] = field(default_factory=list)
 
     @classmethod
-    def of_rows(cls, path: Path, rows: Iterable[Row]) -> Self:
+    def of_rows(
+        cls, path: Path, rows: Iterable[tuple[int, list[Any]]], typed: bool = False
+    ) -> Self:
+        """Of text; or if `typed`, of floats and other values too."""
         lines, widths = [], []
 
-        def cells() -> Iterator[str]:
+        def cells() -> Iterator[Any]:
             yield ""
             for line, row in rows:
                 lines.append(line)
                 widths.append(len(row))
                 yield from row
 
-        store, sizes = pa.array(cells(), pa.string()), np.array(widths, int)
-        steps, numbers = np.ones_like(sizes), np.array(lines, int)
-        return cls(path, store, np.cumsum(sizes) - sizes + 1, steps, sizes, numbers, numbers)
+        found = Cells.of_objects([*cells()]) if typed else Cells.of(pa.array(cells(), pa.string()))
+        sizes, at = np.array(widths, int), np.array(lines, int)
+        starts, steps = np.cumsum(sizes) - sizes + 1, np.ones_like(sizes)
+        return cls(path, found.store, starts, steps, sizes, at, at, numbers=found.numbers)
 
     @classmethod
     def of_table(cls, path: Path, table: pa.Table) -> Self:
-        """From columns of any type that Arrow can write as text."""
-        pieces = [piece.cast(pa.string()) for column in table.columns for piece in column.chunks]
-        store = pa.concat_arrays([pa.array([""]), *pieces]).fill_null("")
-        rows, ones = np.arange(1, len(table) + 1), np.ones(len(table), int)
-        steps, widths = len(table) * ones, table.num_columns * ones
-        return cls(path, store, rows, steps, widths, rows, rows, names=table.column_names)
+        """From named columns of any type."""
+        columns = [Cells.of_column(column.combine_chunks()) for column in table.columns]
+        return cls.of_columns(path, table.column_names, columns)
+
+    @classmethod
+    def of_columns(cls, path: Path, names: list[str], columns: Sequence[Cells]) -> Self:
+        gaps = np.full(len(columns[0]) if columns else 0, np.nan)
+        numbers = [[np.nan], *(gaps if each.numbers is None else each.numbers for each in columns)]
+        found = cls.of_texts(path, [each.written() for each in columns], len(columns))
+        names = [" ".join(name.split()) for name in names]
+        return replace(found, names=names, numbers=np.concatenate(numbers), line="row")
+
+    @classmethod
+    def of_texts(cls, path: Path, pieces: list[pa.StringArray], width: int) -> Self:
+        """From the pieces of each column in turn."""
+        store = pa.concat_arrays([pa.array([""]), *pieces])
+        count = (len(store) - 1) // max(width, 1)
+        rows, ones = np.arange(1, count + 1), np.ones(count, int)
+        return cls(path, store, rows, count * ones, width * ones, rows, rows)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -158,7 +150,7 @@ class Sheet:
 
     def row(self, at: int) -> Row:
         places = self.starts[at] + self.steps[at] * np.arange(self.widths[at])
-        return int(self.lines[at]), self.store.take(places).to_pylist()
+        return int(self.lines[at]), self._cells(places).texts().to_pylist()
 
     def rows(self) -> list[Row]:
         return list(map(self.row, range(len(self))))
@@ -169,7 +161,21 @@ class Sheet:
         places = self.starts[:, None] + self.steps[:, None] * columns
         if columns.max(initial=0) >= self._shortest:
             places *= columns < self.widths[:, None]
-        return Cells(self.store, places.ravel())
+        return self._cells(places.ravel())
+
+    def _cells(self, places: Indices) -> Cells:
+        return Cells(self.store, places, None if self.numbers is None else self.numbers[places])
+
+    def transposed(self, above: Sequence[Sequence[str]]) -> Self:
+        """A row for each column, which starts with its cells in the rows `above`."""
+        added = [Cells.of(row) for row in above]
+        body = self.cells(range(self.width))
+        found = self.of_texts(
+            self.path, [c.written() for c in (*added, body)], len(above) + len(self)
+        )
+        if body.numbers is not None:
+            found.numbers = np.append(np.full(len(found.store) - len(body), np.nan), body.numbers)
+        return replace(found, separator=self.separator, line="column")
 
     def filled(self, first: int = 0) -> Indices:
         """How many of each row's cells are not blank, from this column on."""

@@ -1,4 +1,4 @@
-"""Signals of the user's, one in each row."""
+"""Signals of the user's, one in each row or in each column."""
 
 import re
 from dataclasses import dataclass
@@ -10,16 +10,19 @@ from pydantic import Field
 from patrec.arrays import Indices, Matrix
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError, suggestion
-from patrec.io.cells import Decimal, decimal_mark, is_missing, marked_cells, parse_numbers
-from patrec.io.layout import Layout
-from patrec.io.roles import names_the_label
-from patrec.io.sheet import Cells
+from patrec.io.labels import labelled_rows, names_the_label, read_labels
+from patrec.io.sheet import Sheet
 from patrec.io.signal_rows import beside_the_signal, find_signals
-from patrec.io.spelling import folded, spelt_alike
-from patrec.io.table import SheetSource
-from patrec.samples import Note, Signals, padded
+from patrec.io.source import SheetSource, set_groups
+from patrec.samples import Samples, Signals, padded
+from patrec.samples.axis import on_axis
+from patrec.samples.cells import Cells
+from patrec.samples.columns import Reader
+from patrec.samples.numbers import is_missing, parse_numbers, shown_mark
+from patrec.samples.spelling import folded
+from patrec.samples.times import has_times
 
-_NAMES_A_SAMPLE = r"(.+ )?(id|no|nr|number)|index|unnamed: 0|subject|patient|specimen|participant|"
+_NAMES_A_SAMPLE = r"(.+ )?(id|no|nr|number)|index|unnamed: 0|(subject|patient|specimen|particip).*"
 
 
 @dataclass(kw_only=True)
@@ -31,64 +34,69 @@ class SignalFile(SheetSource):
     header: Annotated[
         bool | None, Field(description="Whether a row names the columns; else detected.")
     ] = None
+    label: Annotated[
+        str | None,
+        Field(description="The class column; else `label`, `class` or `target`, or the first."),
+    ] = None
     labelled: Annotated[
         bool | None,
         Field(description="For clustering: whether the rows start with a label; else detected."),
     ] = None
+    transposed: Annotated[
+        bool | None,
+        Field(description="Whether each column is a signal, after their axis; else detected."),
+    ] = None
 
-    def _load(self, request: Request) -> Signals:
-        if request.schema.channels:
+    def _load(self, request: Request) -> Samples:
+        if (schema := request.schema).channels:
             raise InputError(f"{self.path} holds signals of one channel, but several are needed.")
-        sheet = self.read()
-        found, header = find_signals(sheet, self.header)
-        body, names = found.body, [*(header or ()), *[""] * found.body.width][: found.body.width]
+        layout, header = find_signals(self.read(), self.header, self.transposed)
+        body, reader = layout.body, self._reader(layout)
+        names = [*(header or ()), *[""] * body.width][: body.width]
         titles = [name or f"column {at + 1}" for at, name in enumerate(names)]
-        group = self._position(self.group, names) if self.group else None
-        taken = {self._position(name, names) for name in (*self.ignore, self.group) if name}
-        beside = sorted({*beside_the_signal(body, header), *taken})
-        label = self._label(found, names, [at for at in beside if at not in taken])
+        label, group = (self._position(n, names) if n else None for n in (self.label, self.group))
+        given = {self._position(n, names) for n in (*self.ignore, self.group, self.label) if n}
+        beside = {*beside_the_signal(body, header, schema), *given}
         columns = [at for at in range(body.width) if at not in beside]
-        cells = marked_cells([body.cells(columns[1:])])
-        decimal = self.decimal or decimal_mark(cells, sheet.separator, str(self.path))
-        if label is None:
-            first, rest = body.cells(columns[0]), body.cells(columns[1:])
-            values = self._numbers(rest, found, decimal)
-            if self._starts_with_label(found, first, values, decimal, request):
+        if len(columns) < 2:
+            raise InputError(f"{self.path} holds no signals: rows of numbers. Check its header.")
+        if label is None and self.labelled is not False and (header or 0 not in columns):
+            label = _likely_label(body, names, sorted(beside - given))
+        values = None
+        if label is None and (columns[0] == 0 or not header or request.labels == "guess"):
+            values = reader.signals(body.cells(columns[1:]))
+            if self._starts_with_label(body.cells(columns[0]), values, reader, request):
                 label = columns.pop(0)
-        values = self._numbers(body.cells(columns), found, decimal)
-        known = ~np.isnan(values)
+        if label is None or values is None:
+            values = reader.signals(body.cells(columns))
+        named = [names[at] for at in columns]
+        # A separator at the end of each line leaves a column without a name or values.
+        kept = max(_ends(values).max(), len(np.trim_zeros([*map(len, named)], "b")))
+        values, axis = on_axis(values[:, :kept], named[:kept], schema, layout.notes, reader.place)
         ends = _ends(values)
-        width = max(ends.max(), request.schema.length)
-        labels = None
-        if label is not None and request.labels != "none":
-            texts, codes = spelt_alike(body.cells(label), "Labels taken as one", found.notes)
-            labels = np.array(texts)[codes]
+        width = max(ends.max(), schema.length, len(axis))
         data = Signals(
             padded(values[:, :width], width),
-            labels,
-            found.row_names(),
-            notes=found.notes,
-            length=request.schema.length,
+            names=layout.row_names(),
+            notes=layout.notes,
+            length=schema.length,
+            axis=axis,
+            leading=columns[0],
         )
-        aside = [at for at in beside if at not in (label, group)]
-        data.context = {
-            titles[at]: self._aside(titles[at], body.cells(at), decimal) for at in aside
-        }
-        if aside:
-            data.notes.append(Note("Columns that are not of the signal", [*data.context], False))
-        if group is not None:
-            self._set_groups(data, titles[group], body.cells(group), request)
-        usual = request.schema.length or np.bincount(ends).argmax()
-        unlabelled = np.zeros(len(data), bool) if data.labels is None else data.labels == ""
-        remarks = {
-            f"Signals whose length is not {usual}": ends != usual,
-            "Signals with gaps, which are bridged by straight lines": known.sum(axis=1) < ends,
-            "Rows left out because they have no label": unlabelled,
-        }
-        data.notes += [
-            Note(text, data.names[rows].tolist()) for text, rows in remarks.items() if rows.any()
-        ]
-        return data.take(np.flatnonzero(~unlabelled)) if unlabelled.any() else data
+        aside = sorted(beside - {label, group})
+        reader.note("Columns that are not of the signal", [titles[at] for at in aside], False)
+        if request.labels != "none":
+            data.context = {titles[at]: reader.aside(titles[at], body.cells(at)) for at in aside}
+            if label is not None:
+                data.labels = read_labels(titles[label], body.cells(label), reader, request)
+                reader.note("The class was taken from", [titles[label]] * bool(aside), False)
+            if group is not None:
+                set_groups(data, titles[group], body.cells(group), reader, request)
+        usual = schema.length or np.bincount(ends).argmax()
+        gaps = np.count_nonzero(~np.isnan(values), axis=1) < ends
+        reader.note(f"Signals whose length is not {usual}", data.names[ends != usual].tolist())
+        reader.note("Signals with gaps, bridged by straight lines", data.names[gaps].tolist())
+        return labelled_rows(data)
 
     def _position(self, name: str, names: list[str]) -> int:
         """By its heading, or else its number from 1."""
@@ -98,39 +106,10 @@ class SignalFile(SheetSource):
             return int(name) - 1
         raise InputError(f"{self.path} has no column '{name}'. {suggestion(name, names)}")
 
-    def _label(self, found: Layout, names: list[str], beside: list[int]) -> int | None:
-        """The column that is named so, or else the first that could be."""
-        if (named := next((at for at in beside if names_the_label(names[at])), None)) is not None:
-            return named
-        likely = [
-            at
-            for at in beside
-            if not (any(names) and re.fullmatch(_NAMES_A_SAMPLE, folded(names[at])))
-        ]
-        if not any(names) and 0 not in beside:
-            return None
-        return next(iter(likely or beside), None)
-
-    def _numbers(self, cells: Cells, found: Layout, decimal: Decimal) -> Matrix:
-        values, words = parse_numbers(cells, decimal)
-        if words.any():
-            at = int(np.argmax(words))
-            raise InputError(
-                f"{self.path}, line {found.body.lines[at * len(found.body) // len(cells)]}: "
-                f"'{cells.text(at)}' is not a plain number. Each row should be a label and then "
-                "the signal's values. Mend or remove the cell, or head its column `label`."
-            )
-        return values.reshape(len(found.body), -1)
-
     def _starts_with_label(
-        self,
-        found: Layout,
-        first: Cells,
-        rest: Matrix,
-        decimal: Decimal,
-        request: Request,
+        self, first: Cells, rest: Matrix, reader: Reader, request: Request
     ) -> bool:
-        numbers, words = parse_numbers(first, decimal)
+        numbers, words = parse_numbers(first, self.decimal or shown_mark(first)[0] or ".")
         if self.labelled is not None and request.labels != "none":
             return self.labelled
         if words.any() or all(map(is_missing, first.different[0])):
@@ -139,8 +118,9 @@ class SignalFile(SheetSource):
             if request.labels == "guess":
                 at = int(np.argmax(numbers % 1 > 0))
                 raise InputError(
-                    f"{self.path}, line {found.body.lines[at]}: '{first.text(at)}' does not look "
-                    "like a class. Put each signal's label first, or set `labelled: true`."
+                    f"{self.path}, line {reader.lines[at]}: '{first.text(at)}' does not look like "
+                    "a class. Put each signal's label first, name its column as `label`, or set "
+                    "`labelled: true`. If each column is a signal, set `transposed: true`."
                 )
             return False
         if request.labels == "guess":
@@ -157,6 +137,22 @@ class SignalFile(SheetSource):
         raise InputError(
             f"{self.path}: the first number of each row may be a label or a value. {remedy}"
         )
+
+
+def _likely_label(body: Sheet, names: list[str], beside: list[int]) -> int | None:
+    """The column that is named so, or else the first that names neither samples nor times."""
+
+    def rank(at: int) -> tuple[bool, bool, bool]:
+        cells, hinted = body.cells(at), re.fullmatch(_NAMES_A_SAMPLE, folded(names[at]))
+        return not names_the_label(names[at]), cells.variety() == len(cells) > 2, bool(hinted)
+
+    ranks = {at: rank(at) for at in beside if not has_times(body.cells(at))}
+    best = min(ranks, key=ranks.__getitem__, default=None)
+    # pandas and R number the rows under an empty heading.
+    counts = (
+        best is not None and ranks[best][1] and (ranks[best][2] or any(names) > bool(names[best]))
+    )
+    return None if counts else best
 
 
 def _ends(values: Matrix) -> Indices:

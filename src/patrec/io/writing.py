@@ -15,6 +15,9 @@ from patrec.files import replacing
 
 Columns: TypeAlias = Mapping[str, Sequence[object] | Array | pa.Array]
 
+# It can compute nothing: a number, perhaps with a unit; bare signs; a genotype such as +/+ or -/fl.
+_NO_FORMULA = r"^([-+]?\d+(\.\d+)?( ?[\pL°]+)?|[-+/ ]+|[-+]+/[-+/\pL\d]+)$"
+
 
 def coded(names: Sequence[str] | Array, codes: Indices) -> pa.DictionaryArray:
     """A long text column, from positions in a short list."""
@@ -32,7 +35,7 @@ def write_table(path: Path, columns: Columns) -> None:
 
 
 def as_csv(columns: Columns) -> pa.Buffer:
-    table = pa.table(list(map(_cells, columns.values())), list(columns))
+    table = pa.table(list(map(_cells, columns.values())), _cells([*columns]).to_pylist())
     try:
         return _written(table, "none")
     except pa.ArrowInvalid:
@@ -50,11 +53,12 @@ def _cells(column: Sequence[object] | Array | pa.Array) -> pa.Array:
     cells = pa.array(column, from_pandas=True)
     if pa.types.is_boolean(cells.type):
         return pc.if_else(cells, "True", "False")
+    cells = cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells
     if not pa.types.is_string(cells.type):
         return cells
     # A spreadsheet would run such text as a formula; an apostrophe keeps it text.
     formulas = pc.match_substring_regex(cells, r"^\s*[=+@-]")
     if not pc.any(formulas).as_py():
         return cells
-    formulas = pc.and_not(formulas, pc.match_substring_regex(cells, r"^[-+]?\d+(\.\d+)?$"))
+    formulas = pc.and_not(formulas, pc.match_substring_regex(cells, _NO_FORMULA))
     return pc.if_else(formulas, pc.binary_join_element_wise("'", cells, ""), cells)

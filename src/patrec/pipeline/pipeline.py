@@ -1,5 +1,6 @@
 """The whole way from a raw sample to a decision."""
 
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
@@ -14,8 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 from patrec import registry
 from patrec.arrays import Array, Indices, Matrix
 from patrec.decisions import UNUSABLE, Evidence, Policy
-from patrec.errors import InputError
+from patrec.errors import InputError, at
 from patrec.features.base import as_samples
+from patrec.io.labels import check_classes
 from patrec.io.new_data import new_samples
 from patrec.method_options import ClassifierOptions
 from patrec.options import build
@@ -59,6 +61,8 @@ class Pipeline(ClassifierMixin, BaseEstimator):
             described, self.classes_ = X, np.array(X.samples.classes)
         else:
             samples, self.classes_ = _labelled(as_samples(X, self.features_.takes), y, groups)
+            for note in () if isinstance(X, Samples) else samples.notes:
+                warnings.warn(str(note), stacklevel=2)
             described = Described(samples, self.features_, np.arange(len(samples)))
             described.seed = self.random_state
         described = replace(described, views=trainer.options.views)
@@ -180,4 +184,6 @@ def _labelled(
     samples = replace(samples, labels=labels, groups=groups)
     classes, samples.codes = np.unique(labels, return_inverse=True)
     samples.classes = classes.astype(str).tolist()
+    with at("`y`"):
+        check_classes(dict(zip(samples.classes, np.bincount(samples.codes).tolist())))
     return samples, classes

@@ -38,6 +38,9 @@ class Encoding:
                 text += [column] * len(common)
         numeric = np.flatnonzero(~is_text & used)
         medians = np.array([_median(X[:, column]) for column in numeric])
+        # A column without values here would only disturb the samples that have one.
+        kept = ~np.isnan(medians) | (np.isnan(medians).all() and not text)
+        numeric, medians = numeric[kept], np.nan_to_num(medians[kept])
         return cls(numeric, medians, np.array(text, int), np.array(categories))
 
     def apply(self, values: Matrix) -> Matrix:
@@ -117,9 +120,9 @@ def fisher_ratios(X: Matrix, labels: Indices) -> Vector:
 
 
 def _median(column: Vector) -> float:
-    """Of the known values, or 0. One partition is several times quicker than `np.median`'s two."""
+    """Of the known values, or NaN. One partition is much quicker than `np.median`'s two."""
     if not len(known := column[~np.isnan(column)]):
-        return 0.0
+        return np.nan
     known.partition(half := len(known) // 2)
     return float(known[half] + known[: len(known) - half].max()) / 2
 

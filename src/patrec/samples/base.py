@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -29,6 +29,9 @@ class Column:
     categories: list[str] | None = None
     # If not, nothing is learned from it, and new samples need not have it.
     used: bool = True
+    # As its numbers were written in training.
+    unit: str = ""
+    decimal: Literal[".", ","] = "."
 
 
 @dataclass
@@ -40,6 +43,14 @@ class Schema:
     # Of signals: the longest's length, and the channels if they have any.
     length: Annotated[int, Field(ge=0, le=500_000_000)] = 0
     channels: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    # The wavelength or time of each value, and how many other columns came before them.
+    axis: list[float] = field(default_factory=list)
+    leading: int = 0
+    # Of a table's file: all its columns, so that new rows need no header, and the label's.
+    headings: list[str] = field(default_factory=list)
+    label: str | None = None
+    # So that a test set's labels are spelt alike.
+    classes: list[str] = field(default_factory=list)
 
 
 @dataclass

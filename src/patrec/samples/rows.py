@@ -1,7 +1,7 @@
 """Samples that are rows of numbers: tables and signals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,9 +10,12 @@ import pandas as pd
 
 from patrec import registry
 from patrec.arrays import Array, Indices, Matrix, Vector
-from patrec.errors import InputError, suggestion
+from patrec.errors import InputError, listing
 from patrec.samples._lengths import as_rows, padded, stretched
+from patrec.samples.axis import off_pattern, on_axis
 from patrec.samples.base import Column, Samples, Schema
+from patrec.samples.cells import Cells
+from patrec.samples.columns import Reader, by_position, find_columns
 from patrec.seeds import generator
 from patrec.views import Condition
 
@@ -75,9 +78,19 @@ class Table(Rows):
 
     kind, noun = "table", "row"
 
+    # All the columns of its file or frame, and the label's among them.
+    headings: list[str] = field(default_factory=list)
+    label: str | None = None
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.columns = self.columns or [Column(f"x{n + 1}") for n in range(self.values.shape[1])]
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(
+            self.kind, self.columns, headings=self.headings, label=self.label, classes=self.classes
+        )
 
     @property
     def plain(self) -> pd.DataFrame:
@@ -93,22 +106,36 @@ class Table(Rows):
 
     @classmethod
     def of(cls, data: Any, schema: Schema | None = None, **reading: Any) -> Self:
-        frame = pd.DataFrame(data)
-        unnamed = isinstance(frame.columns, pd.RangeIndex)
-        frame.columns = [f"x{n + 1}" if unnamed else str(n) for n in frame.columns]
-        columns = schema.columns if schema else [_column(name, frame[name]) for name in frame]
-        names = [column.name for column in columns if column.used]
-        if unnamed and frame.shape[1] not in (len(names), len(columns)):
-            raise InputError(f"the model needs {len(names)} columns: {', '.join(names)}.")
-        if unnamed:
-            frame.columns = names if frame.shape[1] == len(names) else [c.name for c in columns]
-        for name in names:
-            if name not in frame:
-                raise InputError(f"the data have no column '{name}'. {suggestion(name, frame)}")
-        frame = frame.assign(**{column.name: np.nan for column in columns if not column.used})
-        if all(column.used and column.categories is None for column in columns):
-            return cls(frame[names].to_numpy(float, na_value=np.nan), columns=columns)
-        return cls(np.column_stack([_coded(frame[c.name], c) for c in columns]), columns=columns)
+        frame, known = pd.DataFrame(data, copy=False), schema.columns if schema else []
+        used = [column.name for column in known if column.used]
+        if (names := _names(frame)) is None:
+            count = frame.shape[1]
+            names = by_position(schema, count) if schema else [f"x{n + 1}" for n in range(count)]
+            if names is None:
+                raise InputError(f"the model needs {len(used)} columns: {listing(used, 40)}.")
+        places, reader = {name: at for at, name in enumerate(names)}, _reader(frame, reading)
+        if len(places) < len(names):
+            raise InputError("two columns of the data have the same name. Rename one.")
+        own = dict(zip(used, find_columns(used, places, reader.place))) or {n: n for n in names}
+        frame = (
+            frame if [*own.values()] == names else frame.iloc[:, [places[n] for n in own.values()]]
+        )
+        plain = all(column.categories is None and column.unit != "%" for column in known)
+        if plain and _are_numbers(frame) and (known or isinstance(data, np.ndarray | list)):
+            # Finite numbers are their own values.
+            values = frame.to_numpy(float)
+            if not np.isinf(values).any():
+                if len(used) < len(known):
+                    wide = np.full((len(values), len(known)), np.nan)
+                    wide[:, [column.used for column in known]] = values
+                    values = wide
+                return cls(values, columns=known)
+        cells = {name: Cells.of_column(column) for name, (_, column) in zip(own, frame.items())}
+        times = {} if known else reader.times(cells)
+        reader.note("Columns read as times, and not learned from", [*times])
+        texts = [name for name, kind in zip(own, frame.dtypes) if kind == "category"]
+        columns, values = reader.table({n: cells[n] for n in own if n not in times}, known, texts)
+        return cls(values, columns=columns, notes=reader.notes, context=times, headings=names)
 
     @classmethod
     def example(cls, schema: Schema) -> Self:
@@ -116,12 +143,12 @@ class Table(Rows):
 
     def loaded(self, rows: Indices) -> tuple[Self, Array]:
         table, notes = super().loaded(rows)
-        for column, values in zip(self.columns, table.values.T):
-            if not column.used:
-                continue
-            notes[np.isnan(values)] += f"; '{column.name}' is missing"
-            if column.categories is not None:
-                notes[values == -1] += f"; '{column.name}' has a value that training lacked"
+        gaps, strange = np.isnan(table.values), table.values == -1
+        for at in np.flatnonzero((gaps | strange).any(axis=0)):
+            if (column := self.columns[at]).used:
+                notes[gaps[:, at]] += f"; '{column.name}' is missing"
+                if column.categories is not None:
+                    notes[strange[:, at]] += f"; '{column.name}' has a value that training lacked"
         noted = notes.astype(bool)
         notes[noted] = [note.removeprefix("; ") for note in notes[noted]]
         return table, notes
@@ -147,6 +174,9 @@ class Signals(Rows):
 
     # Of the longest training signal, which a test signal may exceed. By default, the rows' own.
     length: int = 0
+    # See `Schema`.
+    axis: list[float] = field(default_factory=list)
+    leading: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -155,7 +185,14 @@ class Signals(Rows):
     @property
     def schema(self) -> Schema:
         channels = self.values.shape[1] if self.values.ndim == 3 else None
-        return Schema(self.kind, length=self.length, channels=channels)
+        return Schema(
+            self.kind, [], self.length, channels, self.axis, self.leading, classes=self.classes
+        )
+
+    @property
+    def plain(self) -> object:
+        on_its_axis = self.values.shape[1:] == (len(self.axis),)
+        return pd.DataFrame(self.values, columns=self.axis) if on_its_axis else self.values
 
     @classmethod
     def fits(cls, data: Any) -> bool:
@@ -163,13 +200,30 @@ class Signals(Rows):
 
     @classmethod
     def of(cls, data: Any, schema: Schema | None = None, **reading: Any) -> Self:
-        found = cls(as_rows(data))
+        if isinstance(data, pd.DataFrame):
+            found = cls._of_frame(data, schema or Schema(), _reader(data, reading))
+        else:
+            found = cls(as_rows(data))
         if schema is None:
             return found
         if found.schema.channels != schema.channels:
             shape = f"(n, {schema.channels}, length)" if schema.channels else "(n, length)"
             raise InputError(f"the model needs signals of shape {shape}, not {found.values.shape}.")
         return replace(found, values=padded(found.values, schema.length), length=schema.length)
+
+    @classmethod
+    def _of_frame(cls, frame: pd.DataFrame, schema: Schema, reader: Reader) -> Self:
+        names = _names(frame) or [str(at) for at in range(frame.shape[1])]
+        aside = off_pattern(names) or []
+        reader.note("Columns that are not of the signal", [names[at] for at in aside])
+        frame = frame.iloc[:, kept := np.delete(np.arange(len(names)), aside)]
+        if _are_numbers(frame):
+            cells = Cells.of_numbers(frame.to_numpy(float).ravel())
+        else:
+            cells = Cells.of_column(frame.to_numpy(object).ravel())
+        values, named = reader.signals(cells), [names[at] for at in kept]
+        values, axis = on_axis(values, named, schema, reader.notes, reader.place)
+        return cls(values, notes=reader.notes, axis=axis)
 
     @classmethod
     def example(cls, schema: Schema) -> Self:
@@ -197,14 +251,18 @@ class Signals(Rows):
         return np.nanstd(clean, axis=(0, -1), keepdims=True)[0]
 
 
-def _column(name: str, cells: pd.Series) -> Column:
-    if pd.api.types.is_numeric_dtype(cells.infer_objects()):
-        return Column(name)
-    return Column(name, sorted({str(cell).strip() for cell in cells.dropna()}))
+def _names(frame: pd.DataFrame) -> list[str] | None:
+    """None if pandas has merely numbered the columns."""
+    index = frame.columns
+    if isinstance(index, pd.RangeIndex) and index.start <= 1 and index.step == 1:
+        return None
+    return [" ".join(str(name).split()) for name in index.tolist()]
 
 
-def _coded(cells: pd.Series, column: Column) -> Vector:
-    if column.categories is None:
-        return cells.to_numpy(float, na_value=np.nan)
-    codes = {text: code for code, text in enumerate(column.categories)}
-    return np.where(cells.isna(), np.nan, [codes.get(str(cell).strip(), -1) for cell in cells])
+def _are_numbers(frame: pd.DataFrame) -> bool:
+    return all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(frame.dtypes))
+
+
+def _reader(frame: pd.DataFrame, reading: dict[str, Any]) -> Reader:
+    how = {key: reading[key] for key in ("decimal", "day_first") if key in reading}
+    return Reader("the data", np.arange(1, len(frame) + 1), "row", **how)

@@ -7,8 +7,8 @@ import pandas as pd
 
 from patrec.arrays import Array
 from patrec.errors import InputError
-from patrec.io.cells import is_missing
-from patrec.io.sheet import Cells
+from patrec.samples.cells import Cells
+from patrec.samples.numbers import is_missing, parse_numbers
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY, _YEAR = r"\d\d?(st|nd|rd|th|\.)?", r"(1[6-9]|2[01])\d\d"
@@ -23,39 +23,54 @@ _DATES = (
 _TIME = re.compile(
     rf"(?i)((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({'|'.join(_DATES)})(,?[ t]{_CLOCK})?|{_CLOCK}"
 )
+_NAMES_A_TIME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|(date)?time|timestamp)(?![a-z])|日期")
+_COUNTS = ("D", "1899-12-30", 33e3, 51e3), ("s", "unix", 63e7, 22e8), ("ms", "unix", 63e10, 22e11)
 _DAY_AND_MONTH = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
-_LOOKED_AT = 50
 
 
-def parse_times(cells: Cells, day_first: bool | None, place: str) -> Array | None:
-    """`datetime64` values, with NaT for any other cell; None unless nearly all are times."""
+def has_times(cells: Cells) -> bool:
+    """Whether nearly all the cells are dates or times."""
     # Most columns fail on their first cells.
-    if not _are_times([t for t in cells[:_LOOKED_AT].different[0] if not is_missing(t)], 0.5):
-        return None
+    head = [text for text in cells.head if not is_missing(text)]
+    if len(head) > 1 and not any(_TIME.fullmatch(_plain(text)) for text in head):
+        return False
+    texts = [_plain(text) for text in cells.different[0][:2000] if not is_missing(text)]
+    # Numbers may pass for 20240131 by chance, and dilutions such as 1:20 for a time of day.
+    share = 1.0 if all(map(str.isdecimal, texts)) else 0.8
+    matches = sum(bool(_TIME.fullmatch(text)) for text in texts)
+    return not all(re.fullmatch(r"1:\d+", t) for t in texts) and matches >= share * len(texts)
+
+
+def parse_times(name: str, cells: Cells, day_first: bool | None, place: str) -> Array | None:
+    """`datetime64` values, with NaT for any other cell; None unless nearly all are times."""
+    if not has_times(cells):
+        return _counted(cells) if _NAMES_A_TIME.search(name) else None
     typed, codes = cells.different
     texts = pd.Series(["" if is_missing(text) else _plain(text) for text in typed])
     present = texts[texts != ""]
-    # Numbers may pass for 20240131 by chance, and dilutions such as 1:20 for a time of day.
-    share = 1.0 if present.str.isdecimal().all() else 0.8
-    if present.str.fullmatch(r"1:\d\d").all() or not _are_times([*present[:2000]], share):
-        return None
     texts = texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True)
     by_day, by_month = (
         texts.str.replace(_DAY_AND_MONTH, order, regex=True) for order in (r"\2/\1/\3", r"\1/\2/\3")
     )
     if day_first is None and not by_day.equals(by_month):
-        times = _either_order(texts, by_day, by_month, place)
+        times = _either_order(texts, by_day, by_month, f"{place}, the column '{name}'")
     else:
         times = _parsed(by_day if day_first else by_month)
     return times.take(codes) if 2 * np.count_nonzero(~np.isnat(times)) > len(present) else None
 
 
+def _counted(cells: Cells) -> Array | None:
+    """Dates since 1990 that lost their format: a spreadsheet's days, or Unix seconds or ms."""
+    values, words = parse_numbers(cells, ".")
+    known = values[~np.isnan(values)]
+    for unit, origin, low, high in _COUNTS:
+        if len(known) and not words.any() and low < known.min() and known.max() < high:
+            return pd.to_datetime(values, unit=unit, origin=origin).as_unit("us").to_numpy()
+    return None
+
+
 def _plain(text: str) -> str:
     return " ".join(re.sub("[年月]", "-", text.replace("日", " ")).split())
-
-
-def _are_times(texts: list[str], share: float) -> bool:
-    return sum(bool(_TIME.fullmatch(_plain(text))) for text in texts) >= share * len(texts)
 
 
 def _either_order(texts: pd.Series, by_day: pd.Series, by_month: pd.Series, place: str) -> Array:
@@ -70,7 +85,7 @@ def _either_order(texts: pd.Series, by_day: pd.Series, by_month: pd.Series, plac
         return readings[0]
     raise InputError(
         f"{place}: in '{texts[by_day != by_month].iloc[0]}' the day or the month may come first. "
-        "Set the data's `day_first` option to true or false."
+        "Set the data's `day_first` option (or --day-first) to true or false."
     )
 
 
