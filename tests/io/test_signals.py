@@ -174,6 +174,12 @@ def test_spectra_in_columns_are_read_as_those_in_rows(read, spectra, numbered):
     assert columns.labels.tolist() == rows.labels.tolist()
 
 
+def test_spectra_in_columns_may_stand_under_numbered_classes(read, spectra):
+    data = read(spectra.set_axis([1, 2] * 6).T.to_csv(index_label="nm"))
+
+    assert (data.values.tolist(), data.classes) == (spectra.to_numpy().tolist(), ["1", "2"])
+
+
 def test_numbered_classes_with_one_signal_each_are_not_an_axis(read, spectra):
     data = read(spectra.set_axis(range(1, 13)).to_csv(header=False))
 

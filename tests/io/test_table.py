@@ -2,6 +2,7 @@ from collections import Counter
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import patrec
@@ -155,7 +156,7 @@ def test_too_many_rows_are_refused(read, monkeypatch):
 @pytest.mark.parametrize(
     "form",
     ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y", "%Y%m%d",
-     "%Y/%m/%d %I:%M %p", "%a, %d %b %Y", "%Y-%m-%dT%H:%M:%SZ", "%Y年%m月%d日"],
+     "%Y/%m/%d %I:%M %p", "%a, %d %b %Y", "%Y-%m-%dT%H:%M:%SZ", "%Y年%m月%d日", "%c", "%d%b%Y"],
 )  # fmt: skip
 def test_dates_are_times_and_not_features(read, form):
     days = np.array(["2024-01-30", "2024-02-03", "2023-12-01"], "M8[D]")
@@ -165,6 +166,17 @@ def test_dates_are_times_and_not_features(read, form):
 
     assert [column.name for column in table.columns] == ["x"]
     assert np.array_equal(table.context["when"], days)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["3. März 2024|4. Okt. 2024", "3 mars 2024|4 octobre 2024", "3 de marzo de 2024|4 de oct. de 2024",
+     "Mar-24|Oct-24", "3-Mar|4-Oct", "3.3.24|14.10.24", "45354|45569", "1709424000|1728000000"],
+)  # fmt: skip
+def test_dates_may_be_foreign_short_or_counted(read, cells):
+    table = read("date,x,class\n" + "".join(f"{cell},1,a\n" for cell in cells.split("|")))
+
+    assert pd.DatetimeIndex(table.context["date"]).month.tolist() == [3, 10]
 
 
 def test_the_order_of_day_and_month_is_not_guessed(read):
@@ -229,6 +241,7 @@ def test_a_last_row_is_a_footer_only_if_it_sums_up(read):
         "total",
     ]
     assert len(read(rows + "total,5,6\n")) == 7
+    assert len(read(rows + "Mean,2,3\nSD,1.1,1.1\n")) == 6
     assert len(read(rows + "total,12,18\n")) == len(read(rows + "Summe,12,18\n")) == 6
 
 

@@ -14,7 +14,9 @@ from patrec.samples import Note
 from patrec.samples.cells import Cells
 from patrec.samples.numbers import is_missing, is_number, parse_numbers, shown_mark
 
-_SUMMARY = re.compile(r"(?i)\s*((grand |sub)?totals?|sum|mean|average)[ :]*")
+_SUMMARY = re.compile(
+    r"(?i)\s*((grand |sub)?totals?|sum|mean|average|median|min|max|sd|std|stdev|count)[ :]*"
+)
 # Titles and footnotes are looked for this far from each end.
 _EDGE = 60
 
@@ -130,7 +132,9 @@ def without_surroundings(sheet: Sheet, has_header: bool) -> tuple[Sheet, list[Ro
             return at >= width and _filled(row[1]) == 1
         rest = sheet[len(above) + has_header : int(np.searchsorted(sheet.lines, row[0]))]
         # A word that other rows have too is a value, even `total`.
-        prose = is_prose(row[1])
+        words = [cell.strip() for cell in sheet[-2:].cells(at).texts().to_pylist()]
+        summaries = len({*filter(_SUMMARY.fullmatch, words)}) == 2 and _SUMMARY.fullmatch(first)
+        prose = is_prose(row[1]) or bool(summaries)
         return (prose or _sums_up(row[1], first, rest)) and (
             not rest.cells(at).equal(first).any() or first.startswith(("#", "`"))
         )

@@ -42,7 +42,7 @@ def find_signals(
         start += 1
     headings = rows[:start]
     if names is None and header is not False:
-        if (start == 0 and header) or _holds_times(rows[start:]):
+        if (start == 0 and header) or _holds_times(rows[start:]) or _heads_an_axis(rows[start:]):
             headings, start = [rows[start]], start + 1
             start += start + 1 < len(rows) and not any(map(is_number, rows[start]))
         # A row of units repeats itself, and a header does not.
@@ -145,6 +145,12 @@ def _holds_times(rows: list[Texts]) -> bool:
     whole = _values([top[at] for at in steps])
     counts = np.array_equal(whole, np.arange(len(whole)))
     return counts or _stands_apart(axis, below) or (len(axis) > 5 and _is_axis(whole, 0.01))
+
+
+def _heads_an_axis(rows: list[Texts]) -> bool:
+    """Whether a word stands above a column of wavelengths, and so the classes beside it."""
+    word, *others = (row[0] for row in rows)
+    return len(others) > 4 and not is_number(word) and _is_axis(_values(others))
 
 
 def _stands_apart(axis: Vector, signals: list[Vector]) -> bool:

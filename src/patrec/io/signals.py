@@ -89,7 +89,9 @@ class SignalFile(SheetSource):
             data.context = {titles[at]: reader.aside(titles[at], body.cells(at)) for at in aside}
             if label is not None:
                 data.labels = read_labels(titles[label], body.cells(label), reader, request)
-                reader.note("The class was taken from", [titles[label]] * bool(aside), False)
+                guessed = aside and not (self.label or names_the_label(titles[label]))
+                remark = "The class was taken from this column; `label` can name another"
+                reader.note(remark, [titles[label]] if guessed else [])
             if group is not None:
                 set_groups(data, titles[group], body.cells(group), reader, request)
         usual = schema.length or np.bincount(ends).argmax()

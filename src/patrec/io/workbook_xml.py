@@ -34,7 +34,7 @@ def without_strays(path: Path) -> tuple[Path | io.BytesIO, list[str]]:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
                 with book.open(member) as stream:
                     extent = _EXTENT.search(stream.read(4000))
-                area = _column(extent[1]) * int(extent[2]) if extent else np.inf
+                area = _column(extent[1]) * int(extent[2]) if extent else _MOST_CELLS / 10
                 if area > max(_FEW_CELLS, member.file_size / 10):
                     changed[member.filename] = _near_cells(path, book.read(member), strays)
         if strays:
@@ -60,10 +60,10 @@ def _near_cells(path: Path, xml: bytes, strays: list[str]) -> bytes:
             f"{path}: its cells are scattered as far as row {places[:, 0].max():,} and column "
             f"{places[:, 1].max():,}. Copy the table into a new workbook."
         )
-    for at in np.flatnonzero(~near)[::-1]:
-        strays.append((cells[at][1] + cells[at][2]).decode())
-        xml = xml[: cells[at].start()] + xml[cells[at].end() :]
-    return xml
+    far_cells = [cells[at] for at in np.flatnonzero(~near)]
+    strays += [(cell[1] + cell[2]).decode() for cell in far_cells]
+    cuts = [0, *(end for cell in far_cells for end in cell.span()), len(xml)]
+    return b"".join(xml[start:end] for start, end in zip(cuts[::2], cuts[1::2]))
 
 
 def _column(letters: bytes) -> int:

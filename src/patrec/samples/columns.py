@@ -98,7 +98,9 @@ class Reader:
         if len(shown) == 1:
             return {name: next(iter(shown)) for name in cells}
         return {
-            name: mark or (self._settled(doubt, cells[name], known.get(name)) if doubt else ".")
+            name: self._settled(doubt, cells[name], known.get(name), bool(shown))
+            if doubt
+            else mark or "."
             for name, (mark, doubt) in found.items()
         }
 
@@ -109,15 +111,14 @@ class Reader:
         elif items:
             self.notes.append(Note(text, items, warning))
 
-    def _settled(self, doubt: str, cells: Cells, known: Column | None) -> Decimal:
+    def _settled(self, doubt: str, cells: Cells, known: Column | None, mixed: bool) -> Decimal:
         """The mark of a column in which every marked number is like 1.234."""
-        if known and known.decimal == "," and self.separator == ";":
+        commas = mixed or (known and known.decimal == ",")
+        if commas and not mixed and self.separator == ";":
             return ","
         # Points mark thousands where semicolons part the cells, or where 1.234 stands beside 987.
-        beside = not known and any(t.isdecimal() and len(t) == 3 for t in cells.different[0])
-        if not (
-            "," in doubt or self.separator == ";" or beside or (known and known.decimal == ",")
-        ):
+        beside = not known and any(t.isdecimal() and len(t) in (2, 3) for t in cells.different[0])
+        if not ("," in doubt or self.separator == ";" or beside or commas):
             return "."
         raise InputError(
             f"{self.place}: '{doubt}' could be a fraction or a thousand. Set the data's `decimal` "

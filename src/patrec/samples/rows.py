@@ -55,6 +55,8 @@ class Rows(Samples):
     def _hashes(self) -> Array | None:
         """None if the columns are so coarse that rows agree by chance."""
         values, chance = self.values.reshape(len(self), -1), len(self) ** 2 / 2
+        if not all(used := [column.used for column in self.columns]):
+            values = values[:, used]
         for column in values.T:
             chance *= np.sum((np.unique(column, return_counts=True)[1] / len(self)) ** 2)
             if chance < 0.02 * len(self):
