@@ -117,7 +117,7 @@ def _either_order(texts: pd.Series, by_day: pd.Series, by_month: pd.Series, plac
 def _parsed(texts: pd.Series) -> Array:
     times = pd.Series(np.full(len(texts), "NaT", "M8[us]"))
     # The last way reads any spelling, but one cell at a time.
-    for form in ("ISO8601", "as the first", "as the first", "mixed"):
+    for form in ("ISO8601", "as the first", "%m/%d/%Y %I:%M:%S %p", "%m/%d/%Y %I:%M %p", "mixed"):
         left = texts[times.isna()]
         if not len(left := left[left.str.fullmatch(_TIME.pattern, case=False)]):
             break
