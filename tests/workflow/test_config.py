@@ -51,6 +51,7 @@ def experiment(body):
         ("experiments: [", "line 1: this is not valid YAML"),
         ("sed: 1\n" + experiment("data: iris"), "Did you mean 'seed'"),
         ("", "should be a mapping"),
+        ("experiments:\n  e:\n    title:\u00a0x\n    data: iris", "no-break space"),
         (
             "a0: &a0 {x: 1}\n"
             + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),

@@ -17,7 +17,7 @@ _MOST_CHARACTERS = 1_000_000
 _HINTS = {
     "escape": " Put Windows paths and regular expressions in single quotes.",
     "'\\t'": " Indent with spaces, not tabs.",
-    "\u00a0": " Replace the no-break space there with a plain one.",
+    "\u00a0": " Replace the no-break space there or a line above with a plain one.",
 }
 
 
@@ -119,7 +119,7 @@ def _merged(content: Any, overrides: Any) -> Any:
 
 def _parse(path: Path) -> object:
     try:
-        return yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+        return yaml.load(text := path.read_text(encoding="utf-8-sig"), _Loader)
     except FileNotFoundError:
         raise InputError(f"there is no file {path.resolve()}. `patrec init` writes one.") from None
     except RecursionError:
@@ -127,8 +127,11 @@ def _parse(path: Path) -> object:
     except UnicodeError:
         raise InputError("it is not UTF-8 text. Save it again as UTF-8.") from None
     except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        hint = "".join(hint for sign, hint in _HINTS.items() if sign in str(error))
+        number = error.problem_mark.line + 1 if error.problem_mark else 0
+        line = f"line {number}: " * bool(number)
+        # A key that a no-break space follows runs on, and the fault shows a line later.
+        around = "".join([str(error), *text.split("\n")[:number][-2:]])
+        hint = "".join(hint for sign, hint in _HINTS.items() if sign in around)
         raise InputError(f"{line}this is not valid YAML: {error.problem}.{hint}") from None
     except yaml.YAMLError as error:
         raise InputError(f"this is not valid YAML: {error}") from None
