@@ -179,6 +179,15 @@ def test_dates_may_be_foreign_short_or_counted(read, cells):
     assert pd.DatetimeIndex(table.context["date"]).month.tolist() == [3, 10]
 
 
+@pytest.mark.parametrize(
+    "cells", ["Set 1|Set 2", "Gene-12|Marker-13", "1:10|1:20", "1.2.10|1.3.11", "45354|45569"]
+)
+def test_what_only_resembles_a_time_stays_a_feature(read, cells):
+    table = read("time,class\n" + "".join(f"{cell},a\n" for cell in cells.split("|")))
+
+    assert [column.name for column in table.columns] == ["time"]
+
+
 def test_the_order_of_day_and_month_is_not_guessed(read):
     text = "when,x,class\n01/02/2024,1,a\n02/01/2024,2,a\n"
 

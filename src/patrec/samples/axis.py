@@ -48,14 +48,15 @@ def on_axis(
     """The signals in the order of their headings, or on the training axis; and their axis."""
     if (own := positions(names)) is None:
         return values, schema.axis
-    steps, order = np.diff(own), np.argsort(own)
-    if schema.axis and not merely_counts(own):
-        return _resampled(values[:, order], own[order], np.array(schema.axis), notes, place)
-    if not (steps > 0).all() and (merely_counts(own) or (steps > 0).any()):
+    order, counts, wanted = np.argsort(own), merely_counts(own), np.array(schema.axis)
+    if schema.axis and (not counts or merely_counts(wanted)):
+        return _resampled(values[:, order], own[order], wanted, notes, place)
+    falls = (np.diff(own) < 0).all() and not (counts and schema.length)
+    if not falls and (np.diff(own) < 0).any():
         values, own = values[:, order], own[order]
     # Recordings of unequal length are stretched, so the times in their header bind nothing.
-    fixed = not (merely_counts(own) or schema.length) and np.isnan(values[:, -1]).mean() < 0.2
-    return values, own.tolist() if fixed else schema.axis
+    fixed = (falls or not counts) and np.isnan(values[:, -1]).mean() < 0.2
+    return values, own.tolist() if fixed and not schema.length else schema.axis
 
 
 def _resampled(

@@ -23,6 +23,7 @@ _ANY_MONTH = re.compile(
     rf"(?:de )?(?<![^\W\d])(?:{'|'.join(f'(?P<{m}>{start})' for m, start in _MONTHS.items())})"
     r"[^\W\d]{0,7}\.?(?: de\b)?"
 )
+_ENGLISH = re.compile(rf"\b{_MONTH}(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?")
 # Other spellings, and how to bring each to one of those below.
 _REWRITES = (
     (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", ""),
@@ -42,8 +43,12 @@ _DATES = (
     r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(t?[0-2]\d[0-5]\d([0-5]\d)?z?)?",
 )
 _TIME = re.compile(rf"({'|'.join(_DATES)})(,?[ t]{_CLOCK})?|{_CLOCK}", re.IGNORECASE)
-_NAMES_A_TIME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|(date)?time|timestamp)(?![a-z])|日期")
-_COUNTS = ("D", "1899-12-30", 33e3, 51e3), ("s", "unix", 63e7, 22e8), ("ms", "unix", 63e10, 22e11)
+# Dates since 1990 that lost their format: the heading, the unit, the origin and the range.
+_COUNTS = (
+    ("date|datum|fecha|日期", "D", "1899-12-30", 33e3, 51e3),
+    ("date|time|timestamp|datetime", "s", "unix", 63e7, 22e8),
+    ("date|time|timestamp|datetime", "ms", "unix", 63e10, 22e11),
+)
 _DAY_AND_MONTH = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
 
 
@@ -63,7 +68,7 @@ def has_times(cells: Cells) -> bool:
 def parse_times(name: str, cells: Cells, day_first: bool | None, place: str) -> Array | None:
     """`datetime64` values, with NaT for any other cell; None unless nearly all are times."""
     if not has_times(cells):
-        return _counted(cells) if _NAMES_A_TIME.search(name) else None
+        return _counted(name, cells)
     typed, codes = cells.different
     texts = pd.Series(typed)
     odd = ~texts.str.fullmatch(_TIME.pattern, case=False)
@@ -80,18 +85,22 @@ def parse_times(name: str, cells: Cells, day_first: bool | None, place: str) -> 
     return times.take(codes) if 2 * np.count_nonzero(~np.isnat(times)) > len(present) else None
 
 
-def _counted(cells: Cells) -> Array | None:
-    """Dates since 1990 that lost their format: a spreadsheet's days, or Unix seconds or ms."""
-    values, words = parse_numbers(cells, ".")
-    known = values[~np.isnan(values)]
-    for unit, origin, low, high in _COUNTS:
-        if len(known) and not words.any() and low < known.min() and known.max() < high:
-            return pd.to_datetime(values, unit=unit, origin=origin).as_unit("us").to_numpy()
+def _counted(name: str, cells: Cells) -> Array | None:
+    """A spreadsheet's day numbers, or Unix time."""
+    for heading, unit, origin, low, high in _COUNTS:
+        if re.search(rf"(?i)(?<![a-z])({heading})(?![a-z])", name):
+            values, words = parse_numbers(cells, ".")
+            known = values[~np.isnan(values)]
+            if len(known) and not words.any() and low < known.min() and known.max() < high:
+                return pd.to_datetime(values, unit=unit, origin=origin).as_unit("us").to_numpy()
     return None
 
 
 def _plain(text: str) -> str:
-    text = _ANY_MONTH.sub(lambda month: str(month.lastgroup), " ".join(text.lower().split()))
+    text = _ENGLISH.sub(r"\1", " ".join(text.lower().split()))
+    # Only between a day and a year is any such word a month: `Set 1` and `Gene 2` are no dates.
+    if re.match(r"\d\d?\D+\d\d", text):
+        text = _ANY_MONTH.sub(lambda month: str(month.lastgroup), text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text.strip().upper()
