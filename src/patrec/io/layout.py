@@ -132,12 +132,11 @@ def without_surroundings(sheet: Sheet, has_header: bool) -> tuple[Sheet, list[Ro
             return at >= width and _filled(row[1]) == 1
         rest = sheet[len(above) + has_header : int(np.searchsorted(sheet.lines, row[0]))]
         # A word that other rows have too is a value, even `total`.
-        words = [cell.strip() for cell in sheet[-2:].cells(at).texts().to_pylist()]
-        summaries = len({*filter(_SUMMARY.fullmatch, words)}) == 2 and _SUMMARY.fullmatch(first)
-        prose = is_prose(row[1]) or bool(summaries)
-        return (prose or _sums_up(row[1], first, rest)) and (
-            not rest.cells(at).equal(first).any() or first.startswith(("#", "`"))
-        )
+        if rest.cells(at).equal(first).any() and not first.startswith(("#", "`")):
+            return False
+        last_words = {*filter(_SUMMARY.fullmatch, sheet[-2:].cells(at).texts().to_pylist())}
+        one_of_several = len(last_words) == 2 and bool(_SUMMARY.fullmatch(first))
+        return is_prose(row[1]) or one_of_several or _sums_up(row[1], first, rest)
 
     above = list(takewhile(is_title, map(sheet.row, edge)))[: len(sheet) - 1]
     upward = (sheet.row(-1 - at) for at in edge)
