@@ -79,6 +79,14 @@ def _found(image: Image, segment: Segment, step: int) -> Found:
     return Found(as_float(image) if segment == "none" else plain_threshold(image).view(np.uint8))
 
 
+def check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) < 2 or shape[2:] not in ((), (3,)) or 0 in shape:
+        raise InputError(
+            f"an image must have shape (height, width) or (height, width, 3), not {shape}. "
+            "Pass a list of images, or an array with an image in each row."
+        )
+
+
 def _batches(images: ImageList) -> Iterator[ImageList]:
     if isinstance(images, np.ndarray) and images.ndim == 3:
         runs: Iterator[ImageList] = iter([images] if len(images) else [])
@@ -86,11 +94,7 @@ def _batches(images: ImageList) -> Iterator[ImageList]:
         arrays = map(np.asarray, images)
         runs = (list(run) for _, run in groupby(arrays, key=lambda a: (a.shape, a.dtype == bool)))
     for run in runs:
-        if run[0].ndim < 2 or run[0].shape[2:] not in ((), (3,)) or run[0].size == 0:
-            raise InputError(
-                f"an image must have shape (height, width) or (height, width, 3), not "
-                f"{run[0].shape}. Pass a list of images, or an array with an image in each row."
-            )
+        check_shape(run[0].shape)
         step = max(1, _BATCH_PIXELS // run[0].size)
         for start in range(0, len(run), step):
             yield run[start : start + step]

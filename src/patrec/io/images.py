@@ -4,21 +4,26 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from patrec.arrays import Image, Names
+from patrec import registry
+from patrec.arrays import ImageList, Indices, Names
 from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
-from patrec.imaging import on_canvas
+from patrec.imaging import STATED, GreyRanges
 from patrec.io.formats import is_picture, read_image
 from patrec.io.naming import extract
-from patrec.samples import Images, LazyImages, Note
+from patrec.io.pictures import Page, pages
+from patrec.samples import Images, LazyImages, Note, Schema
+from patrec.samples.images import judged, known_ranges, shown
 
 _SPLITS = [
     {train, test, *checking}
@@ -38,16 +43,50 @@ def _regular_expression(pattern: str) -> str:
 Pattern = Annotated[str, AfterValidator(_regular_expression)]
 
 
-def image_files(paths: Iterable[str | os.PathLike[str]], size: int | None) -> LazyImages:
-    def read(path: Path) -> Image:
-        return on_canvas(read_image(path), size) if size else read_image(path)
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if not -np.inf < ends[0] < ends[1] < np.inf:
+        raise ValueError("it should be black's value and then white's, which is higher")
+    return ends
 
-    return LazyImages(read, list(map(Path, paths)))
+
+def image_files(paths: Iterable[str | os.PathLike[str]], size: int | None) -> ImageList:
+    return shown(LazyImages(read_image, list(map(Path, paths))), judged([]), size)
+
+
+def of_files(
+    paths: Iterable[str | os.PathLike[str]], schema: Schema | None, size: int | None
+) -> Images:
+    files = [(_printable(str(path)), Path(path)) for path in paths]
+    return _of_pages(files, known_ranges(schema), size)[0]
+
+
+def _of_pages(
+    files: list[tuple[str, Path]], ranges: GreyRanges | None, size: int | None
+) -> tuple[Images, Indices]:
+    """A sample for each page of these named files, and the position of each one's file."""
+    readers = registry.PICTURE_FORMATS.items()
+    others = tuple(" ".join(k for k, r in readers if not r.endswith(":read_picture")).split())
+    found = [
+        [Page(partial(read_image, path), True)] if name.lower().endswith(others) else pages(path)
+        for name, path in files
+    ]
+    names = [
+        f"{name}#{number}" if own[1:] else name
+        for (name, _), own in zip(files, found)
+        for number in range(1, len(own) + 1)
+    ]
+    every = [page for own in found for page in own]
+    if ranges is None:
+        ranges = judged(LazyImages(call, [page.read for page in every if page.may_be_deep]))
+    values = shown(LazyImages(call, [page.read for page in every]), ranges, size)
+    origins = np.arange(len(files)).repeat(list(map(len, found)))
+    groups = np.array([name for name, _ in files])[origins] if len(every) > len(files) else None
+    return Images(values, names=np.array(names), groups=groups, ranges=ranges), origins
 
 
 @dataclass
 class ImageFolder(Source):
-    """PNG, JPEG, TIFF, GIF, BMP, PGM or WebP files under a folder, one object in each."""
+    """PNG, JPEG, TIFF, HEIC, GIF, BMP, PGM or WebP files under a folder, one object a page."""
 
     kind = "images"
 
@@ -68,6 +107,10 @@ class ImageFolder(Source):
     ] = None
     size: Annotated[
         int | None, Field(ge=8, le=4096, description="Fit each image onto a square this wide.")
+    ] = None
+    grey_range: Annotated[
+        Annotated[tuple[float, float], AfterValidator(_rising)] | None,
+        Field(description="Black and white in files of more than 8 bits; else judged."),
     ] = None
 
     def _load(self, request: Request) -> Images:
@@ -93,13 +136,24 @@ class ImageFolder(Source):
             for reason, files in skipped.items()
             if files
         ]
-        return Images(
-            image_files([paths[name] for name in names], self.size),
-            labels=None if labels is None else np.array([labels[name] for name in names]),
-            names=np.array(names),
-            groups=self._groups(names) if self.group and labels else None,
-            notes=notes,
-        )
+        ranges = known = known_ranges(request.schema)
+        if self.grey_range:
+            ranges = {STATED: self.grey_range}
+        data, origins = _of_pages([(name, paths[name]) for name in names], ranges, self.size)
+        if ranges is None:
+            notes += _range_notes(data.ranges or {})
+        if self.group and labels:
+            data.groups = self._groups(names)[origins]
+        elif self.group is False:
+            data.groups = None
+        elif data.groups is not None and request.labels != "none":
+            stacks = np.array(names)[np.bincount(origins) > 1].tolist()
+            text = "Each page of these files is a sample, and a file's pages stay together"
+            notes.append(Note(text, stacks, warning=False))
+            # A test file is another file than the training file of its name.
+            data.groups = np.char.add("" if known is None else "test file ", data.groups)
+        classes = None if labels is None else np.array([labels[name] for name in names])[origins]
+        return replace(data, labels=classes, notes=notes)
 
     def _labels(self, names: list[str], request: Request) -> dict[str, str] | None:
         if self.label:
@@ -132,6 +186,12 @@ class ImageFolder(Source):
                 "Every image needs its specimen; change the expression or rename the files."
             )
         return np.array(list(groups.values()))
+
+
+def _range_notes(ranges: GreyRanges) -> list[Note]:
+    ends = [f"{k} from {a:.6g} to {b:.6g}" for k, (a, b) in ranges.items() if k != "8-bit"]
+    text = "Taken as the range from black to white, which `grey_range` can set"
+    return [Note(text, ends, warning=False)] * bool(ends)
 
 
 def _printable(name: str) -> str:

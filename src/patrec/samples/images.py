@@ -1,10 +1,12 @@
 """Pictures. They keep their colour until a descriptor asks for grey."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from hashlib import sha1
+from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
@@ -15,7 +17,18 @@ from patrec import registry
 from patrec.arrays import Array, Image, ImageList, Indices
 from patrec.errors import InputError, at, listing
 from patrec.files import replacing
-from patrec.imaging import as_float, as_grey, on_canvas, segmented
+from patrec.imaging import (
+    STORAGES,
+    GreyRanges,
+    as_float,
+    as_grey,
+    check_shape,
+    grey_ranges,
+    on_canvas,
+    on_grey_scale,
+    segmented,
+    storage,
+)
 from patrec.samples.base import Note, Samples, Schema
 from patrec.seeds import generator
 from patrec.views import Condition, View
@@ -26,6 +39,10 @@ if TYPE_CHECKING:
 # So many fit in the processor's cache.
 _CHUNK_PIXELS = 1 << 20
 _TYPES = tuple(map(np.dtype, (np.uint8, np.uint16, np.float32, np.bool_)))
+# The grey ranges are judged from so many images, spread over the collection.
+_JUDGED = 64
+# An array of images so wide, with three or four columns each, is rather one image in colour.
+_LONE_WIDTH = 8
 
 
 @dataclass
@@ -43,6 +60,22 @@ class LazyImages(Sequence[Image]):
 
 
 @dataclass
+class _Shown(Sequence[Image]):
+    """Images as descriptors meet them: on one grey scale, and perhaps on a square."""
+
+    originals: ImageList
+    ranges: GreyRanges
+    size: int | None
+
+    def __len__(self) -> int:
+        return len(self.originals)
+
+    def __getitem__(self, row: Any) -> Any:
+        image = on_grey_scale(np.asarray(self.originals[row]), self.ranges)
+        return on_canvas(_storable(image, _TYPES[:3]), self.size) if self.size else image
+
+
+@dataclass
 class Images(Samples):
     kind, noun = "images", "image"
     noise_scale = "grey range"
@@ -51,6 +84,24 @@ class Images(Samples):
     values: ImageList
     # Of stored images: each one's height, width, channels or 0, type, and offset in the file.
     index: Indices | None = None
+    # The stored values that became black and white in `values`. By default they are judged.
+    ranges: GreyRanges | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.ranges is None:
+            self.ranges = judged(self.values)
+            self.values = shown(self.values, self.ranges)
+
+    @property
+    def schema(self) -> Schema:
+        # A picture's axis is its grey scale: each storage's number, its black and its white.
+        ends = [(STORAGES.index(kind), *each) for kind, each in (self.ranges or {}).items()]
+        return Schema(self.kind, axis=np.ravel(ends).tolist())
+
+    @property
+    def plain(self) -> object:
+        return self.values.originals if isinstance(self.values, _Shown) else self.values
 
     @cached_property
     def specimen_codes(self) -> Indices:
@@ -70,13 +121,20 @@ class Images(Samples):
 
     @classmethod
     def fits(cls, data: Any) -> bool:
-        return np.ndim(next(iter(data))) > 1
+        return isinstance(first := next(iter(data)), str | PathLike) or np.ndim(first) > 1
 
     @classmethod
     def of(cls, data: Any, schema: Schema | None = None, **reading: Any) -> Self:
-        if not (size := reading.get("size")):
-            return cls(data)
-        return cls([on_canvas(_storable(np.asarray(image), _TYPES[:3]), size) for image in data])
+        if isinstance(data, str | PathLike):
+            raise InputError(f"pass a list of images or of their files, not the one path {data}.")
+        data = data if isinstance(data, Sequence | np.ndarray) else list(data)
+        if not isinstance(data, LazyImages) and len(data):
+            if isinstance(data[0], str | PathLike):
+                return registry.load("io.images:of_files")(data, schema, reading.get("size"))
+            _check_several(data)
+        ranges = known_ranges(schema)
+        ranges = judged(data) if ranges is None else ranges
+        return cls(shown(data, ranges, reading.get("size")), ranges=ranges)
 
     @classmethod
     def example(cls, schema: Schema) -> Self:
@@ -169,11 +227,50 @@ class Images(Samples):
     def _values(self, rows: Indices) -> ImageList:
         if isinstance(self.values, np.ndarray):
             return self.values[rows]
+        if isinstance(self.values, _Shown):
+            taken = LazyImages(self.values.originals.__getitem__, rows)
+            return replace(self.values, originals=taken)
         return LazyImages(self.values.__getitem__, rows)
 
     def _followed_by(self, other: Self) -> ImageList:
         places = [(each.values, row) for each in (self, other) for row in range(len(each))]
         return LazyImages(lambda place: place[0][place[1]], places)
+
+
+def known_ranges(schema: Schema | None) -> GreyRanges | None:
+    """Those of a model's training images. One that names none takes the values as stored."""
+    if schema is None or schema.kind != "images":
+        return None
+    ends = np.reshape(schema.axis, (-1, 3)).tolist()
+    return {STORAGES[int(kind)]: (black, white) for kind, black, white in ends}
+
+
+def judged(images: ImageList) -> GreyRanges:
+    def readable() -> Iterator[Image]:
+        for row in np.linspace(0, len(images) - 1, min(len(images), _JUDGED), dtype=int):
+            with suppress(InputError):
+                yield np.asarray(images[row])
+
+    return grey_ranges(readable())
+
+
+def shown(images: ImageList, ranges: GreyRanges, size: int | None = None) -> ImageList:
+    in_memory = isinstance(images, list | tuple | np.ndarray)
+    some = images[:1] if isinstance(images, np.ndarray) and images.dtype != object else images
+    if in_memory and not size and all(storage(np.asarray(each)) == "8-bit" for each in some):
+        return images
+    return _Shown(images, ranges, size)
+
+
+def _check_several(data: Any) -> None:
+    shape: tuple[int, ...] = data.shape if isinstance(data, np.ndarray) else ()
+    if len(shape) == 3 and shape[2] in (3, 4) and shape[1] >= _LONE_WIDTH:
+        raise InputError(
+            f"an array of shape {shape} is one image in colour. "
+            "Pass a list of images, or an array with an image in each row."
+        )
+    if np.ndim(data[0]) < 2:
+        check_shape(np.shape(data[0]))
 
 
 def _storable(image: Image, types: Sequence[np.dtype]) -> Image:
