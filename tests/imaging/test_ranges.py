@@ -120,6 +120,17 @@ def test_a_test_set_has_no_say_in_the_range_and_an_option_has_the_last(tmp_path,
     assert told.values[0] == pytest.approx(grain[0] / 200)
 
 
+def test_samples_loaded_apart_keep_their_size_and_meet_the_models_range(tmp_path):
+    grain = np.random.default_rng(0).integers(0, 4000, (8, 32, 32), np.uint16)
+    grain[1::2] //= 5
+    data = patrec.create("images", path=written(tmp_path, grain), size=64).load()
+    dark = patrec.create("images", path=tmp_path / "s", size=64).load(Request(labels="none"))
+    model = patrec.Pipeline({"use": "pixels", "segment": "none"}, "minimum_distance").fit(data)
+
+    assert model.predict(dark).tolist() == ["s"] * 4
+    assert np.array_equal(patrec.Images.of(dark.plain, model.schema_).values[0], data.values[4])
+
+
 def test_a_model_that_names_no_range_takes_the_values_as_stored():
     schema = patrec.samples.Schema("images")
     image = stored(collection(0), "12 in 16, shifted")[0]

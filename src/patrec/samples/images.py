@@ -99,10 +99,6 @@ class Images(Samples):
         ends = [(STORAGES.index(kind), *each) for kind, each in (self.ranges or {}).items()]
         return Schema(self.kind, axis=np.ravel(ends).tolist())
 
-    @property
-    def plain(self) -> object:
-        return self.values.originals if isinstance(self.values, _Shown) else self.values
-
     @cached_property
     def specimen_codes(self) -> Indices:
         """Specimens are counted within each class."""
@@ -127,14 +123,18 @@ class Images(Samples):
     def of(cls, data: Any, schema: Schema | None = None, **reading: Any) -> Self:
         if isinstance(data, str | PathLike):
             raise InputError(f"pass a list of images or of their files, not the one path {data}.")
+        size = reading.get("size")
+        if isinstance(data, _Shown):
+            # A model has its own ranges.
+            data, size = data.originals, size or data.size
         data = data if isinstance(data, Sequence | np.ndarray) else list(data)
         if not isinstance(data, LazyImages) and len(data):
             if isinstance(data[0], str | PathLike):
-                return registry.load("io.images:of_files")(data, schema, reading.get("size"))
+                return registry.load("io.images:of_files")(data, schema, size)
             _check_several(data)
         ranges = known_ranges(schema)
         ranges = judged(data) if ranges is None else ranges
-        return cls(shown(data, ranges, reading.get("size")), ranges=ranges)
+        return cls(shown(data, ranges, size), ranges=ranges)
 
     @classmethod
     def example(cls, schema: Schema) -> Self:
