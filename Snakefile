@@ -10,7 +10,6 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
-    default_target: True
     input:
         rules.report.output.page,
         expand(rules.model.output.model, experiment=MODELS),

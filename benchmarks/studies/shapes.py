@@ -73,7 +73,7 @@ def tank_limit(count=1500, noise=3):
             ]
         answers.append(logsumexp(np.array(likelihoods) / noise**2, axis=(0, 2, 3)).argmax())
     polar = patrec.create("polar", invariant_to=["rotation", "scale"])
-    nearest = polar.distances(polar.describe(images), polar.describe(known)).argmin(axis=1)
+    nearest = polar.distances(polar.transform(images), polar.transform(known)).argmin(axis=1)
     for title, found in (("Bayes' rule, told so much", answers), ("polar", nearest)):
         print(f"Tanks, σ = {noise}, {title}: {100 * np.mean(found == np.arange(count) % 3):.1f}")
 

@@ -17,6 +17,9 @@ _LIBRARIES = {name: name for name in "numpy scipy numba pandas matplotlib pyarro
     "sklearn": "scikit-learn",
     "PIL": "pillow",
     "cv2": "opencv-python-headless",
+    "tifffile": "tifffile",
+    "imagecodecs": "imagecodecs",
+    "pi_heif": "pi-heif",
     "pywt": "pywavelets",
     "python_calamine": "python-calamine",
 }
@@ -67,6 +70,24 @@ def code_files(*modules: str, files: Iterable[Path] = ()) -> tuple[set[Path], se
     return found, libraries
 
 
+def with_own_imports(files: Iterable[Path]) -> set[Path]:
+    """A user's files, and the modules that they import which are no part of an installation."""
+    installed = (sys.prefix, sys.base_prefix, str(_PACKAGE.parent))
+    folders = [Path(f) for f in sys.path if not f.startswith(installed) and "-packages" not in f]
+    found: set[Path] = set()
+    waiting = list(files)
+    while waiting:
+        if (file := waiting.pop()) in found:
+            continue
+        found.add(file)
+        for module, names in _imports(file):
+            dots = len(module) - len(module.lstrip("."))
+            for folder in file.parents[dots - 1 : dots] if dots else folders:
+                start = folder.joinpath(*module.split("."))
+                waiting += filter(None, map(_source, {start, *(start / name for name in names)}))
+    return found
+
+
 @cache
 def _data_beside(folder: Path) -> set[Path]:
     others = (name for name in walk(folder) if not re.search(r"\.py$|__pycache__", name))
@@ -94,11 +115,11 @@ def _defining(module: str, name: str) -> Path | None:
 
 def _file_of(module: str) -> Path | None:
     package, *parts = module.split(".")
-    candidates = (
-        _PACKAGE.joinpath(*parts, "__init__.py"),
-        _PACKAGE.joinpath(*parts).with_suffix(".py"),
-    )
-    return next((file for file in candidates if package == "patrec" and file.is_file()), None)
+    return _source(_PACKAGE.joinpath(*parts)) if package == "patrec" else None
+
+
+def _source(module: Path) -> Path | None:
+    return next(filter(Path.is_file, (module / "__init__.py", Path(f"{module}.py"))), None)
 
 
 class DataFiles:

@@ -4,12 +4,18 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, NonNegativeFloat, PositiveInt
+from pydantic import BaseModel, BeforeValidator, Field, NonNegativeFloat, PositiveInt
 
 from patrec.options import Several
 from patrec.views import CLEAN, Condition, View
 
 Scale = Literal["auto", "standard", "none"]
+
+
+def _count_or_share(value: object) -> object:
+    if value == 1 and isinstance(value, bool | float):
+        raise ValueError("write 1 for one component, or a share of the variance such as 0.99")
+    return value
 
 
 class Augment(BaseModel, extra="allow", allow_inf_nan=False):
@@ -33,6 +39,7 @@ class MethodOptions:
     ] = None
     reduce: Annotated[
         PositiveInt | Annotated[float, Field(gt=0, lt=1)] | None,
+        BeforeValidator(_count_or_share),
         Field(description="Keep this many principal components, or this share of the variance."),
     ] = None
 

@@ -15,7 +15,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def as_list(value: object) -> list[object]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 # A list, or its only item.

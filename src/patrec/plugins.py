@@ -16,19 +16,21 @@ SOURCES: dict[str, str] = {}
 
 def load_plugins(paths: Iterable[str | Path]) -> None:
     for path in map(Path, paths):
-        run_plugin(path, decode_source(path.read_bytes()))
+        # Last, so that a module beside it hides no library.
+        sys.path += {str(path.parent)} - set(sys.path)
+        try:
+            run_plugin(path, decode_source(path.read_bytes()))
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+            raise InputError(
+                f"{path.name}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+            ) from None
 
 
 def run_plugin(path: Path, source: str) -> None:
     module = module_from_spec(ModuleSpec(PREFIX + path.stem.replace(".", "_"), None))
     module.__file__, SOURCES[path.name] = str(path), source
     sys.modules[module.__name__] = module
-    try:
-        # Compiled afresh: bytecode would survive an edit that keeps the size and the second.
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        raise InputError(
-            f"{path.name}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
-        ) from None
+    # Compiled afresh: bytecode would survive an edit that keeps the size and the second.
+    exec(compile(source, path, "exec"), vars(module))

@@ -154,7 +154,7 @@ def test_files_can_be_listed_in_fit_and_transform(tmp_path):
     written(tmp_path, stored(images, "12 in 16, shifted"))
     paths = [tmp_path / label / f"{number}.tif" for number, label in enumerate(LABELS)]
     pixels = patrec.create("pixels", segment="none")
-    model = patrec.Pipeline("hu", "nearest_neighbour").fit(list(map(str, paths)), LABELS)
+    model = patrec.Pipeline(pixels, "nearest_neighbour").fit(list(map(str, paths)), LABELS)
 
     assert np.array_equal(pixels.transform(paths), pixels.transform(images))
-    assert model.predict(paths).tolist() == LABELS
+    assert np.array_equal(model.predict_proba(paths), model.predict_proba(images))

@@ -182,6 +182,7 @@ def test_pages_stay_together_in_training_and_are_each_answered(tiff, tmp_path, m
     assert patrec.create("images", path="train", group=False).load().groups is None
     assert np.bincount(study.data.held_out).tolist() == [20, 20]
     assert model.answers("test/s/1.tif")["sample"] == [f"1.tif#{n}" for n in range(1, 6)]
+    assert model.answers(["test/s/1.tif"])["sample"][-1] == "test/s/1.tif#5"
     assert model.predict("test").tolist() == ["l"] * 10 + ["s"] * 10
 
 

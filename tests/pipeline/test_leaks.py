@@ -64,7 +64,7 @@ def test_near_copies_that_nothing_names_score_chance_and_the_difference_is_told(
 
     assert accuracy < 0.45
     assert evaluation.remarks == ["Near-copies were kept together (20)"]
-    assert "scored 100.0%" in otherwise(study, study.experiment.cells[0], accuracy)[0]
+    assert "scored 100.0%" in otherwise(study, study.experiment.cells[0], evaluation.findings)[0]
 
 
 def test_group_false_switches_it_off():
@@ -111,6 +111,23 @@ def test_a_number_that_counts_the_specimens_by_class_is_left_out_beside_their_na
 
     assert unused(config(frame)) == ["who", "k"]
     assert unused(config(frame, data="use: table, group: who")) == ["k"]
+
+
+def test_a_stray_word_among_the_numbers_of_specimens_affects_only_its_row():
+    cells = [*OWNERS[:-1], "19a"]
+
+    assert groups(config(patients(spread=0.6, patient=cells))) == 20
+
+
+def test_keep_makes_a_feature_of_what_looks_like_a_counter():
+    frame = noise(60).assign(dose=np.arange(60), label=np.arange(60) // 30)
+
+    assert unused(config(frame)) == ["dose"]
+    assert unused(config(frame, data="use: table, keep: dose")) == []
+
+
+def test_specimens_numbered_class_by_class_leave_their_numbers_out():
+    assert unused(config(patients(spread=0.3, k=OWNERS % 4 * 5 + OWNERS // 4))) == ["k"]
 
 
 def test_measurements_with_the_names_of_identifiers_are_kept_even_if_they_sort_the_rows():

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from saved_models import CASES, fit_case, new_samples
+from sklearn.base import clone
 
 import patrec
 from patrec.cli.predict import write_predictions
@@ -224,3 +225,25 @@ def test_a_plug_in_that_wins_travels_inside_its_model(project):
 
     project.run()
     assert project.scores("rings").accuracy[1] == 0.5
+
+
+def test_a_loaded_model_is_trained_again_by_the_same_recipe(tmp_path):
+    iris = patrec.create("iris").load()
+    recipe = {"method": {"use": "gaussian_bayes", "reduce": 1}, "decision": {"reject_cost": 0.1}}
+    (model := patrec.Pipeline(**recipe).fit(iris)).save(tmp_path / "model")
+
+    again = clone(patrec.load(tmp_path / "model")).fit(iris)
+
+    assert "(reject)" in again.predict(iris)
+    assert again.predict_proba(iris) == pytest.approx(model.predict_proba(iris))
+
+
+def test_saving_replaces_a_model_and_nothing_else(tmp_path):
+    model = patrec.Pipeline(method="lms").fit(patrec.create("iris").load())
+    (data := tmp_path / "data.csv").write_text("a,b")
+    model.save(tmp_path / "model")
+    model.save(tmp_path / "model")
+
+    with pytest.raises(InputError, match="something other than a model"):
+        model.save(data)
+    assert data.read_text() == "a,b"

@@ -119,3 +119,22 @@ def test_signals_may_have_channels_and_only_the_second_tells_the_class(features,
     assert np.array_equal(patrec.load(tmp_path / "model").predict(values[20:]), labels[20:])
     with pytest.raises(InputError, match=r"signals of shape \(n, 2, length\)"):
         model.predict(values[20:, 1])
+
+
+def test_a_missing_label_is_no_class():
+    with pytest.raises(InputError, match="no label at the positions 3"):
+        patrec.Pipeline().fit(X, np.where(np.arange(150) == 3, np.nan, y))
+
+
+def test_a_rejected_sample_scores_as_not_right_under_numbered_classes():
+    model = patrec.Pipeline(method="gaussian_bayes", decision={"reject_cost": 0.01}).fit(X, y)
+    rejected = np.mean(model.predict(X) == "(reject)")
+
+    assert rejected > 0
+    assert model.score(X, y) == pytest.approx(1 - rejected)
+
+
+def test_values_to_tune_may_be_an_array():
+    model = patrec.Pipeline(method={"use": "svm", "tune": {"C": np.array([1e-6, 10])}})
+
+    assert model.fit(X, y).tuned_ == {"C": 10}

@@ -28,6 +28,7 @@ def experiment(body):
         (experiment("data: iris, methods: [kmeans]"), "kmeans is a clusterer, but a classifier"),
         (experiment("data: iris, metods: [svm]"), "no option 'metods'. Did you mean 'methods'"),
         (experiment("data: iris, methods: [{use: svm, C: -1}]"), "'C' of svm cannot be -1"),
+        (experiment("data: iris, methods: [{use: svm, reduce: 1.0}]"), "1 for one component"),
         (experiment("data: iris, methods: [{use: svm, sweep: {C: [1, x]}}]"), "cannot be 'x'"),
         (experiment("data: iris, methods: [{use: svm, tune: {c: [1]}}]"), "Did you mean 'C'"),
         (experiment("data: iris, methods: [svm, {use: svm, C: 2}]"), "two rows are called"),

@@ -123,3 +123,30 @@ def files_run_by(work):
         sys.setprofile(None)
         threading.setprofile(None)
     return {Path(name) for name in names if name.startswith(str(ROOT / "src"))}
+
+
+PLUGIN = """
+import patrec
+from lab import POWER
+from patrec.features.base import Descriptor
+
+@patrec.register("powers")
+class Powers(Descriptor):
+    def describe(self, X):
+        return X**POWER
+"""
+
+
+def test_a_module_that_a_plug_in_imports_counts_as_its_code(project):
+    def accuracy(power):
+        project.write("lab/settings.py", f"POWER = {power}")
+        project.run(
+            "{plugins: mine.py, experiments: {e: {data: iris, features: powers, methods: lms}}}",
+            "results/e/scores.csv",
+        )
+        return project.scores("e").accuracy[0]
+
+    project.write("lab/__init__.py", "from .settings import POWER")
+    project.write("mine.py", PLUGIN)
+
+    assert accuracy(1) > 0.7 > accuracy(0.0)

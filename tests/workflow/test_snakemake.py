@@ -23,13 +23,12 @@ module recognition:
     config: {"experiments": {"flies": {"data": "midges", "methods": ["lms"], "split": {"folds": 2}}}}
     prefix: "study"
 
-use rule * from recognition as patrec_*
-
 rule header:
-    default_target: True
     input: "study/results/flies/scores.csv"
     output: "header.txt"
     shell: "head -1 {input} > {output}"
+
+use rule * from recognition as patrec_*
 """
 
 

@@ -8,4 +8,4 @@ with running() as job:
     study, model = Study(job.experiment, job.cache), job.empty_folder() / "model.patrec"
     findings = refit(study, job.cache.load(job.sibling("evaluate")), model, job.threads)
     job.cache.save(job.name, findings)
-    job.failures = findings.refit_failures
+    job.failures, job.remarks = findings.refit_failures, findings.otherwise

@@ -23,7 +23,10 @@ _SHEET_SWITCHES = ("header", "day_first", "transposed")
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     cut = arguments.index("--") if "--" in arguments else len(arguments)
-    options = _parser().parse_args(arguments[:cut])
+    options, unknown = (parser := _parser()).parse_known_args(arguments[:cut])
+    if unknown:
+        hint = " Options for Snakemake go after --." * (options.command is _run)
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}.{hint}")
     options.for_snakemake = arguments[cut + 1 :]
     # Collecting garbage among the libraries' objects slows loading them, and then exiting.
     gc.set_threshold(200_000)

@@ -12,13 +12,15 @@ from joblib import cpu_count
 from patrec.errors import InputError
 from patrec.io.writing import as_csv, write_table
 from patrec.pipeline import Pipeline
+from patrec.registry import SHEET_FORMATS
 
 _HEADER = re.compile(rb"sample,predicted,confidence,note(,p_|\r?$)")
 
 
 def write_predictions(model: Pipeline, data: Path, output: Path | None, **options: Any) -> None:
+    others = " ".join(endings for endings in SHEET_FORMATS if ".csv" not in endings).split()
     if output is not None and (
-        output.suffix == ".parquet" or output.is_dir() or output.is_char_device()
+        output.suffix.lower() in others or output.is_dir() or output.is_char_device()
     ):
         raise InputError(f"--output should be a CSV file, not {output}.")
     if output is not None and output.exists() and output.stat().st_size:

@@ -15,7 +15,7 @@ from patrec.datasets.dataset import Request
 from patrec.errors import InputError
 from patrec.io.labels import likely_label
 from patrec.io.layout import lay_out
-from patrec.io.naming import LIKELY_CLASS, LIKELY_SPECIMENS, are_specimens, extract
+from patrec.io.naming import LIKELY_CLASS, extract
 from patrec.samples import Samples
 from patrec.samples.numbers import is_number
 
@@ -62,15 +62,13 @@ def write_starter(data: Path | None, **reading: Any) -> str:
     summary = f"{len(found)} samples" + (
         f" in {len(classes)} classes" if classes else ", unlabelled"
     )
-    if found.groups is not None and data is not None:
-        summary += f", of {found.specimen_codes.max() + 1} specimens"
     stem = re.sub(r"\W+", "_", data.resolve().stem if data else "iris").strip("_")[:60]
     text = _CONFIG.format(
         schema=SCHEMA,
         name=stem or "study",
         summary=summary + ".",
         task="" if len(classes) > 1 else "    task: cluster\n",
-        data="\n".join(_option_lines(options, found)),
+        data="\n".join(_option_lines(options)),
         advice=_CLASSIFY.format(*map(_quoted, classes[:2])) if len(classes) > 1 else _CLUSTER,
     )
     with Path("config.yaml").open("x", encoding="utf-8") as stream:
@@ -80,18 +78,14 @@ def write_starter(data: Path | None, **reading: Any) -> str:
     return f"Wrote config.yaml for {summary}. Check it, then run `patrec run`."
 
 
-def _option_lines(options: dict[str, Any], found: Samples) -> list[str]:
-    remarks = {
-        "label": "the class",
-        "group": "the specimen: its samples are never split between training and testing",
-    }
+def _option_lines(options: dict[str, Any]) -> list[str]:
     lines = [
-        f"      {key}: {_quoted(value)}" + (f"  # {remarks[key]}" if key in remarks else "")
+        f"      {key}: {_quoted(value)}" + "  # the class" * (key == "label")
         for key, value in options.items()
     ]
-    if found.groups is None and options["use"] in ("images", "table"):
+    if options["use"] != "iris":
         example = r"'^(\w+)_view'" if options["use"] == "images" else "specimen"
-        lines.append(f"      # group: {example}  # needed if a specimen has several samples")
+        lines.append(f"      # group: {example}  # else related samples are found from the data")
     return lines
 
 
@@ -116,12 +110,7 @@ def _images(folder: Path) -> tuple[dict[str, Any], Samples]:
             return options, found
         options["label"] = LIKELY_CLASS
         found = _load(options)
-    labels = dict(zip(found.names, found.labels))  # type: ignore[arg-type]
-    for pattern in LIKELY_SPECIMENS:
-        if are_specimens({name: extract(pattern, name) for name in labels}, labels):
-            options["group"] = pattern
-            break
-    return options, _load(options)
+    return options, found
 
 
 def _rows(file: Path, reading: dict[str, Any]) -> tuple[dict[str, Any], Samples]:

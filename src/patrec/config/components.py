@@ -16,7 +16,7 @@ from patrec.config.document import Document, located
 from patrec.config.plan import Component
 from patrec.config.schema import Entry, RowKeys
 from patrec.errors import InputError, at, suggestion
-from patrec.fingerprints import code_digest, digest, file_hash
+from patrec.fingerprints import code_digest, digest, file_hash, with_own_imports
 from patrec.options import as_mapping, option_model, validated
 from patrec.plugins import PREFIX
 from patrec.views import Condition
@@ -55,11 +55,11 @@ class Scope:
 
     def code(self, kind: type) -> str:
         if kind not in self._code:
-            library, files, version = kind.__module__.partition(".")[0], [], None
+            library, files, version = kind.__module__.partition(".")[0], set(), None
             if library.startswith(PREFIX):
-                files = self.document.plugins
+                files = with_own_imports(self.document.plugins)
             elif library != "patrec":
-                files = [Path(inspect.getfile(kind))]
+                files = with_own_imports([Path(inspect.getfile(kind))])
                 version = getattr(sys.modules[library], "__version__", None)
             self.outside_code |= {str(file): file_hash(file) for file in files}
             bases = (base.__module__ for base in kind.__mro__)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -151,6 +152,8 @@ def as_samples(data: Any, kinds: Sequence[str]) -> Samples:
         return data
     if not kinds:
         raise InputError("the descriptors take no kind of samples in common.")
+    if isinstance(data, str | PathLike):
+        raise InputError(f"load the path first, as in patrec.create({kinds[0]!r}, path=…).load().")
     if not len(data):
         raise InputError("there are no samples to describe.")
     types = [TYPES[kind] for kind in kinds]

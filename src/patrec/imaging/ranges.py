@@ -15,8 +15,6 @@ GreyRanges: TypeAlias = dict[str, GreyRange]
 
 # A range that the user gave, which holds for all but 8-bit pictures.
 STATED = "stated"
-# Saved models know these by their positions.
-STORAGES = ("8-bit", "16-bit", "signed 8-bit", "signed 16-bit", "32-bit", "float", STATED)
 _CAMERA_BITS, _USUAL_BITS = (8, 10, 12, 14, 16), (8, 12, 16)
 # Values so many times past a range were stored in another way.
 _FAR = 4

@@ -14,13 +14,13 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from patrec import registry
-from patrec.arrays import ImageList, Indices, Names
+from patrec.arrays import Indices, Names
 from patrec.datasets.dataset import Request, Source
 from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
 from patrec.imaging import STATED, GreyRanges
 from patrec.io.formats import is_picture, read_image
-from patrec.io.naming import extract
+from patrec.io.naming import check_names, extract
 from patrec.io.pictures import Page, pages
 from patrec.samples import Images, LazyImages, Note, Schema
 from patrec.samples.images import judged, known_ranges, shown
@@ -47,10 +47,6 @@ def _rising(ends: tuple[float, float]) -> tuple[float, float]:
     if not -np.inf < ends[0] < ends[1] < np.inf:
         raise ValueError("it should be black's value and then white's, which is higher")
     return ends
-
-
-def image_files(paths: Iterable[str | os.PathLike[str]], size: int | None) -> ImageList:
-    return shown(LazyImages(read_image, list(map(Path, paths))), judged([]), size)
 
 
 def of_files(
@@ -166,6 +162,7 @@ class ImageFolder(Source):
                 "the training one, and name the other in `split: {test: {use: images, path: ...}}`."
             )
         if any(labels.values()):
+            check_names(labels.values())
             return labels
         if self.label:
             raise InputError(

@@ -9,8 +9,8 @@ import numpy as np
 
 from patrec.arrays import Names
 from patrec.datasets.dataset import Request
-from patrec.decisions.evidence import REJECT, UNKNOWN
 from patrec.errors import InputError, at, listing
+from patrec.io.naming import check_names
 from patrec.samples import Note, Samples
 from patrec.samples.cells import Cells
 from patrec.samples.columns import Reader
@@ -71,8 +71,7 @@ def labelled_rows(data: Samples) -> Samples:
 
 def check_classes(counts: Mapping[str, int], is_test: bool = False) -> None:
     """Refuse names that are patrec's own answers, and numbers that are a measurement."""
-    for name in {REJECT, UNKNOWN} & set(counts):
-        raise InputError(f"no class can be named {name}, which is an answer of its own. Rename it.")
+    check_names(counts)
     if is_test or len(counts) < 5 or not all(map(is_number, counts)):
         return
     lone = sum(count == 1 for count in counts.values()) / len(counts)

@@ -1,18 +1,11 @@
-"""Reading classes and specimens out of file names."""
+"""The names of classes, and reading them out of file names."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 
-# Names that say in so many words that they show one thing several times.
-VIEWS = r"(?i)^(.*\d.*?)[ _.-]*(?:view|photo|shot|angle|side|take)[ _.-]?\w{1,6}\.\w+$"
-# Likely too, but only for a user to confirm.
-LIKELY_SPECIMENS = (
-    VIEWS,
-    r"(?i)(?<![a-z])((?:specimen|spec|sample|item|object|obj|s)[ _-]?\d+)",
-    r"^(.+)[ _-][^ _-]+$",
-    r"^(.*\d)[a-z]\.\w+$",
-)
+from patrec.decisions.evidence import REJECT, UNKNOWN
+from patrec.errors import InputError
+
 LIKELY_CLASS = r"^(.+?)[ _.-]+\D{0,9}\d"
 
 
@@ -22,9 +15,6 @@ def extract(pattern: str, name: str) -> str:
     return "" if match is None else match.group(1 if match.re.groups else 0) or ""
 
 
-def are_specimens(groups: Mapping[str, str], labels: Mapping[str, str]) -> bool:
-    """Whether each file has a group, each class several, and most groups several files."""
-    sizes = Counter((labels[name], group) for name, group in groups.items())
-    per_class = Counter(label for label, _ in sizes)
-    several = sum(size > 1 for size in sizes.values())
-    return all(groups.values()) and min(per_class.values()) > 1 and 2 * several > len(sizes)
+def check_names(classes: Iterable[str]) -> None:
+    for name in {REJECT, UNKNOWN} & set(classes):
+        raise InputError(f"no class can be named {name}, which is an answer of its own. Rename it.")

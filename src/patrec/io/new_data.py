@@ -6,12 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from patrec import registry
 from patrec.datasets.dataset import Request
 from patrec.errors import InputError
-from patrec.io.images import image_files
 from patrec.samples import TYPES, Images, Samples, Schema
 
 # The options of a data source that apply to new files too.
@@ -31,7 +28,7 @@ def new_samples(data: Any, schema: Schema, reading: dict[str, Any]) -> Samples:
     elif isinstance(data, Samples):
         found = replace(TYPES[data.kind].of(data.plain, schema, **reading), names=data.names)
     elif not hasattr(data, "keys") and isinstance(next(iter(data)), str | os.PathLike):
-        found = Images(image_files(data, reading.get("size")), names=np.array(list(map(str, data))))
+        found = Images.of(data, schema, **reading)
     else:
         found = TYPES[schema.kind].of(data, schema, **reading)
     if found.kind != schema.kind:

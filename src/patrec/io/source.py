@@ -16,6 +16,11 @@ from patrec.samples.cells import Cells
 from patrec.samples.columns import Reader
 from patrec.samples.numbers import Decimal
 
+Headings = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda names: [names] if isinstance(names, str | int) else names),
+]
+
 
 @dataclass(kw_only=True)
 class SheetSource(Source):
@@ -40,11 +45,7 @@ class SheetSource(Source):
         str | Literal[False] | None,
         Field(description="The specimen column; else found from the data. `false`: there is none."),
     ] = None
-    ignore: Annotated[
-        tuple[str, ...],
-        BeforeValidator(lambda names: [names] if isinstance(names, str | int) else names),
-        Field(description="Columns to leave out."),
-    ] = ()
+    ignore: Annotated[Headings, Field(description="Columns to leave out.")] = ()
 
     def read(self) -> Sheet:
         return read_sheet(SheetFile(self.path, self.encoding, self.separator, self.sheet))

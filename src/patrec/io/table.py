@@ -1,6 +1,6 @@
 """A table of the user's, with a row for each sample."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +11,7 @@ from patrec.datasets.dataset import Request
 from patrec.errors import InputError, listing
 from patrec.io.labels import labelled_rows, likely_label, read_labels
 from patrec.io.layout import Layout, lay_out
-from patrec.io.source import SheetSource, set_groups
+from patrec.io.source import Headings, SheetSource, set_groups
 from patrec.samples import Note, Samples, Schema, Table
 from patrec.samples.cells import Cells
 from patrec.samples.columns import Reader, by_position, find_columns
@@ -39,6 +39,10 @@ class TableFile(SheetSource):
         str | None,
         Field(description="A column with how far each row belongs to its class, 0 to 1."),
     ] = None
+    keep: Annotated[
+        Headings,
+        Field(description="Columns to learn from, even if they look like names."),
+    ] = ()
 
     def _load(self, request: Request) -> Samples:
         layout, schema = lay_out(self.read(), self.header), request.schema
@@ -48,7 +52,7 @@ class TableFile(SheetSource):
             columns, values = reader.table({n: cells[found[n]] for n in found}, schema.columns)
             return Table(values, names=layout.row_names(), columns=columns, notes=layout.notes)
 
-        ignored = self._find(layout, *self.ignore)
+        ignored, kept = self._find(layout, *self.ignore), self._find(layout, *self.keep)
         label, group, degree = self._roles(layout, request, ignored)
         free = [name for name in cells if name not in {label, group, degree, *ignored}]
         if schema.columns:
@@ -57,7 +61,7 @@ class TableFile(SheetSource):
             context, taken = {}, set(found.values())
             ignored += [name for name in free if name not in taken]
         else:
-            context = reader.times({name: cells[name] for name in free})
+            context = reader.times({name: cells[name] for name in free if name not in kept})
             reader.note("Columns read as times, and not learned from", [*context], warning=False)
             features = {name: cells[name] for name in free if name not in context}
         columns, values = reader.table(features, schema.columns, layout.body.text_columns)
@@ -68,7 +72,7 @@ class TableFile(SheetSource):
             labels=None if label is None else read_labels(label, cells[label], reader, request),
             names=layout.row_names(),
             degrees=None if degree is None else _degrees(degree, cells[degree], reader),
-            columns=columns,
+            columns=[replace(c, kept=True) if c.name in kept else c for c in columns],
             notes=layout.notes,
             context=context | {name: reader.aside(name, cells[name]) for name in ignored},
             headings=[*cells],

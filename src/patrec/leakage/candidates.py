@@ -10,14 +10,10 @@ import pandas as pd
 
 from patrec.arrays import Array, Indices, Vector
 from patrec.samples import Samples
+from patrec.samples.headings import WORD, names_specimens
 
-# Only a hint. Evidence finds a specimen under any other name.
-_SPECIMEN = re.compile(
-    r"\bid\b|specimen|subject|patient|participant|individual|animal|speaker|donor|person"
-)
 # Names that say in so many words that they show one thing several times.
 _VIEW = re.compile(r"(?i)^(.*\d.*?)[ _.-]*(?:view|photo|shot|angle|side|take)(?![a-z]{2})")
-_WORD = re.compile(r"\d+|[^\W\d_]+")
 _MOST_WORDS = 8
 # In a wide table, nobody keeps the specimens' numbers further than this from its ends.
 _OUTER_COLUMNS = 20
@@ -37,18 +33,15 @@ class Candidate:
     measurements: Vector | None = None
 
 
-def words(name: str) -> str:
-    """A column's name in lower case, with `mouseID` and `mouse_id` as `mouse id`."""
-    return " ".join(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
-
-
 def candidates(data: Samples) -> Iterator[Candidate]:
     for name, cells in data.context.items():
         yield from _of_column(name, cells, "")
     for at, column in enumerate(data.columns):
+        if column.kept:
+            continue
         values, at_an_end = data.values[:, at], min(at, len(data.columns) - at) <= _OUTER_COLUMNS
         if column.categories is None:
-            if at_an_end or _is_named(column.name):
+            if at_an_end or names_specimens(column.name):
                 yield from _of_column(column.name, values, column.name)
         else:
             codes = np.nan_to_num(values, nan=-1).astype(int)
@@ -64,7 +57,7 @@ def _of_column(name: str, cells: Array, column: str) -> Iterator[Candidate]:
     if cells.dtype.kind != "f":
         yield from _of_texts(name, *_coded(cells), column)
     elif not (cells[:100] % 1 > 0).any() and not (cells % 1 > 0).any():
-        (codes, values), named = pd.factorize(cells), _is_named(name)
+        (codes, values), named = pd.factorize(cells), names_specimens(name)
         # Numbers that count the specimens leave few gaps, and keep their rows together.
         dense = len(values) > 1 and np.median(np.diff(np.sort(values))) == 1
         numbered = bool(dense and np.count_nonzero(np.diff(codes[codes >= 0])) < 1.3 * len(values))
@@ -76,14 +69,12 @@ def _of_texts(name: str, codes: Indices, texts: list[str], column: str) -> Itera
     some = texts[:: 1 + len(texts) // 1000]
     forms = Counter(re.sub(r"\d+", "0", text) for text in some if re.search(r"\d", text))
     numbered = max(forms.values(), default=0) > 0.7 * len(some)
-    yield Candidate(source := f"the column '{name}'", codes, _is_named(name), numbered, column)
+    yield Candidate(
+        source := f"the column '{name}'", codes, names_specimens(name), numbered, column
+    )
     if 2 * len(texts) > len(codes):
         for part in _of_words(texts, f"a part of {source}"):
             yield replace(part, codes=np.append(part.codes, -1)[codes])
-
-
-def _is_named(name: str) -> bool:
-    return bool(_SPECIMEN.search(words(name)))
 
 
 def _of_files(paths: Sequence[str]) -> Iterator[Candidate]:
@@ -102,7 +93,7 @@ def _of_words(
     texts: Sequence[str], source: str, folders: Sequence[str] | None = None
 ) -> Iterator[Candidate]:
     """Each word or number, counted from either end, and each beginning."""
-    split = [_WORD.findall(text.casefold()) for text in texts]
+    split = [WORD.findall(text.casefold()) for text in texts]
     for at in range(min(max(map(len, split)), _MOST_WORDS)):
         starts = [" ".join(each[: at + 1]) for each in split]
         parts = [

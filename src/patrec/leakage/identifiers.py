@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from patrec.arrays import Vector, distinct
-from patrec.leakage.candidates import words
 from patrec.samples import Column
+from patrec.samples.headings import words
 
 _FEWEST = 8
 # Names settle only what the values leave open.
@@ -17,7 +17,7 @@ _TIME = re.compile(r"^t$|\btime(stamp)?\b|\bdate\b")
 def is_identifier(column: Column, values: Vector) -> bool:
     """Judged by the values. A few odd entries change nothing."""
     some = values[:200][~np.isnan(values[:200])]
-    if len(some) < _FEWEST or len(set(some.tolist())) < 0.9 * len(some):
+    if column.kept or len(some) < _FEWEST or len(set(some.tolist())) < 0.9 * len(some):
         return False
     whole, name = not (some % 1).any(), words(column.name)
     if not (whole or _TIME.search(name)):
@@ -35,6 +35,12 @@ def is_identifier(column: Column, values: Vector) -> bool:
     expected = np.sum(np.gcd.reduce(steps) / steps) / 2 * min(1, 2 * np.mean(steps == steps.min()))
     repeats = len(values) - len(different)
     return bool(_ID.search(name)) or repeats < (expected - 3 * np.sqrt(expected)) / 2
+
+
+def is_count(values: Vector) -> bool:
+    """Whether they are whole numbers with hardly a gap. Specimens' measurements would have many."""
+    different = distinct(values[~np.isnan(values)])
+    return not (different % 1).any() and bool(np.mean(np.diff(different) == 1) > 0.8)
 
 
 def _in_order(values: Vector, different: Vector) -> bool:

@@ -10,7 +10,7 @@ from patrec.arrays import Array, Indices, Matrix
 from patrec.distances import connected
 from patrec.leakage.candidates import Candidate, candidates
 from patrec.leakage.copies import near_copies
-from patrec.leakage.identifiers import is_identifier
+from patrec.leakage.identifiers import is_count, is_identifier
 from patrec.leakage.likeness import aspects, beside, means
 from patrec.leakage.order import blocks
 from patrec.leakage.specimens import NESTED, Gathering, likeness, likeness_needed, with_strays
@@ -47,7 +47,7 @@ class Relations:
         while found := [(merit, at) for at, c in enumerate(left) if (merit := self._merit(c))]:
             (*_, share), at = max(found)
             best, self._has_specimens = left.pop(at), True
-            if best.column and best.measurements is None:
+            if best.column and (best.measurements is None or is_count(best.measurements)):
                 self.data = without_columns(self.data, [best.column])
                 self._aspects = aspects(self.data)
             self._join(with_strays(best.codes, self._aspects[-1], self.data.codes))

@@ -1,11 +1,12 @@
 """The saved model: a zip of one JSON tree, whose fields `Contents` declares, and NumPy arrays."""
 
 import json
+from contextlib import suppress
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -55,6 +56,9 @@ class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
     actions: list[str]
     # The text of the plug-ins that a pickled component needs, by their files' names.
     plugins: dict[str, str]
+    # Only to train it again: the method's general options, and `decision`, as they were written.
+    general: dict[str, Any] = {}
+    decision: dict[str, Any] | None = None
 
     @property
     def pickled(self) -> list[Pickled]:
@@ -62,6 +66,8 @@ class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
 
 
 def save(model: Pipeline, path: str | PathLike[str]) -> None:
+    if Path(path).exists() and Path(path).stat().st_size and not _is_model(path):
+        raise InputError(f"{path} holds something other than a model. Choose another name.")
     fitted = model.fitted_
     contents = Contents(
         format=FORMAT,
@@ -85,6 +91,8 @@ def save(model: Pipeline, path: str | PathLike[str]) -> None:
         classes=model.classes_.tolist(),
         actions=model.actions_,
         plugins={},
+        general=model.general_options(),
+        decision=model.decision,
     )
     if any(plugins.PREFIX.encode() in each.content.tobytes() for each in contents.pickled):
         contents.plugins = dict(plugins.SOURCES)
@@ -108,6 +116,12 @@ def save(model: Pipeline, path: str | PathLike[str]) -> None:
             raise InputError(f"the model is larger than {MOST_BYTES:,} bytes.")
 
 
+def _is_model(path: str | PathLike[str]) -> bool:
+    with suppress(BadZipFile, OSError), ZipFile(path) as archive:
+        return _TREE in archive.namelist()
+    return False
+
+
 def load(path: str | PathLike[str], trust: bool = False) -> Pipeline:
     """Open a saved model. Only with `trust` may it hold code, which is then run."""
     with Path(path).open("rb") as stream:
@@ -123,6 +137,10 @@ def load(path: str | PathLike[str], trust: bool = False) -> Pipeline:
             return _pipeline(contents)
         except _Refusal as refusal:
             raise InputError(f"{path} {refusal}") from None
+        except ModuleNotFoundError as error:
+            raise InputError(
+                f"{path} needs the module '{error.name}'. Install it, or put it on PYTHONPATH."
+            ) from None
         # Whatever is wrong in a file shows as some library's error.
         except Exception as error:
             raise InputError(
@@ -161,7 +179,8 @@ def _pipeline(saved: Contents) -> Pipeline:
     features = Features([each.restored("descriptor") for each in saved.descriptors], saved.weights)
     estimator = saved.estimator.restored("classifier")
     reading = {key: value for key, value in saved.reading.items() if key in READING}
-    model = Pipeline(features, estimator, reading=reading, name=saved.name)
+    method = {"use": estimator} | saved.general if saved.general else estimator
+    model = Pipeline(features, method, saved.decision, reading, saved.name)
     model.features_, model.references_, model.schema_ = features, [*saved.references], saved.takes
     model.classes_, model.actions_ = np.array(saved.classes), saved.actions
     model.rule_, model.tuned_ = saved.rule, saved.tuned

@@ -8,6 +8,7 @@ from os import PathLike
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
@@ -15,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from patrec import registry
 from patrec.arrays import Array, Indices, Matrix
 from patrec.decisions import UNUSABLE, Evidence, Policy
-from patrec.errors import InputError, at
+from patrec.errors import InputError, at, listing
 from patrec.features.base import as_samples
 from patrec.io.labels import check_classes
 from patrec.io.new_data import new_samples
@@ -98,6 +99,11 @@ class Pipeline(ClassifierMixin, BaseEstimator):
         """A column for each of `classes_`, under the priors in use; NaN for an unusable sample."""
         return self._decide(self._samples(X, reading))[1]
 
+    def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
+        """The share of right answers. A rejected or unknown sample is not one."""
+        right = self.predict(X).astype(object) == np.asarray(y, object)
+        return float(np.average(right, weights=sample_weight))
+
     def answers(
         self,
         data: Any,
@@ -128,11 +134,15 @@ class Pipeline(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         save(self, path)
 
+    def general_options(self) -> dict[str, Any]:
+        """Those in `method` that any method may be given, such as `reduce`."""
+        given = self.method if isinstance(self.method, dict) else {}
+        return {f.name: given[f.name] for f in fields(ClassifierOptions) if f.name in given}
+
     def _trainer(self) -> Trainer:
-        options = dict(self.method) if isinstance(self.method, dict) else {"use": self.method}
-        general = {
-            f.name: options.pop(f.name) for f in fields(ClassifierOptions) if f.name in options
-        }
+        options = self.method if isinstance(self.method, dict) else {"use": self.method}
+        general = self.general_options()
+        options = {name: value for name, value in options.items() if name not in general}
         if isinstance(estimator := options.pop("use", None), str):
             estimator = registry.create(estimator, "classifier", **options)
         elif options or not hasattr(estimator, "fit"):
@@ -178,6 +188,8 @@ def _labelled(
     """With their classes, which keep the type and the order that `y` gives them."""
     if (labels := samples.labels if y is None else np.asarray(y)) is None:
         raise InputError("the samples have no labels. Pass them as `y`.")
+    if (gaps := np.flatnonzero(pd.isna(labels if y is None else np.asarray(y, object)))).size:
+        raise InputError(f"`y` has no label at the positions {listing(gaps)}. Leave those out.")
     groups = samples.groups if groups is None else np.asarray(groups)
     if labels.shape != (len(samples),) or (groups is not None and groups.shape != labels.shape):
         raise InputError(f"`y` and `groups` need one entry for each of the {len(samples)} samples.")

@@ -30,8 +30,8 @@ def account(
     for name in sorted(held - set(plan.experiments)):
         lines.append(f"{output.folder / name} is left over: the config has no experiment '{name}'.")
     for name in plan.experiments:
-        scored = receipt("evaluate", name)
-        failures = scored.get("failures", {}) | receipt("refit", name).get("failures", {})
+        scored, refitted = receipt("evaluate", name), receipt("refit", name)
+        failures = scored.get("failures", {}) | refitted.get("failures", {})
         # Not in the job, since Snakemake puts back the output of one that fails.
         if modelless := scored and job_name("model", name) in jobs and not receipt("model", name):
             output.set_aside(name, only="model.patrec")
@@ -40,7 +40,8 @@ def account(
         if not scored and job_name("evaluate", name) in jobs and name in held:
             lines.append(f"{output.folder / name} still holds the results of an earlier run.")
         failed += [f"{name}: {what}: {why}" for what, why in failures.items()]
-        remarks += [f"{name}: {remark}" for remark in scored.get("remarks", ())]
+        for each in (scored, refitted):
+            remarks += [f"{name}: {remark}" for remark in each.get("remarks", ())]
     lines += remarks
     if receipt("report"):
         lines.append(f"The report is in {(output.folder / REPORT).resolve()}")

@@ -13,7 +13,10 @@ def as_rows(signals: Any) -> Matrix:
     """From an array, or a list of signals that are each (length,) or (channels, length)."""
     if len(getattr(signals, "shape", ())) in (2, 3):
         return np.asarray(signals, float)
-    each = [np.asarray(signal, float) for signal in signals]
+    try:
+        each = [np.asarray(signal, float) for signal in signals]
+    except ValueError:
+        raise InputError("a signal should be numbers, and its channels of one length.") from None
     if not each or any(s.ndim not in (1, 2) or s.shape[:-1] != each[0].shape[:-1] for s in each):
         raise InputError("pass a list of signals, or an array of shape (n, length).")
     width = max(signal.shape[-1] for signal in each)

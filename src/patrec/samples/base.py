@@ -29,6 +29,8 @@ class Column:
     categories: list[str] | None = None
     # If not, nothing is learned from it, and new samples need not have it.
     used: bool = True
+    # Whether its owner says that it is a feature, whatever it looks like.
+    kept: bool = False
     # As its numbers were written in training.
     unit: str = ""
     decimal: Literal[".", ","] = "."
@@ -51,6 +53,8 @@ class Schema:
     label: str | None = None
     # So that a test set's labels are spelt alike.
     classes: list[str] = field(default_factory=list)
+    # Of images: black and white, by how they are stored. With none, values are taken as stored.
+    grey_ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
 @dataclass

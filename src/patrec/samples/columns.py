@@ -12,6 +12,7 @@ from patrec.errors import InputError, listing, suggestion
 from patrec.samples import numbers
 from patrec.samples.base import Column, Note, Schema
 from patrec.samples.cells import Cells
+from patrec.samples.headings import names_specimens
 from patrec.samples.numbers import Decimal, is_failure, is_missing, parse_numbers
 from patrec.samples.spelling import folded, spelt_alike
 from patrec.samples.times import parse_times
@@ -147,13 +148,15 @@ class Reader:
                 "be shares of 1. Write them as text with their % sign."
             )
         if words.any():
-            # Numbers with a stray word would make a useless text column.
-            if not (trained or numbers.mostly_numbers(cells.different[0])):
+            # Measurements with a stray word would make a useless text column.
+            numbering = names_specimens(column.name) and not (values % 1 > 0).any()
+            if not trained and (numbering or not numbers.mostly_numbers(cells.different[0])):
                 return None
+            remedy = "" if trained else ", or `ignore` the column, or name it as the `group`"
             raise InputError(
                 f"{self._at(cells, at := int(words.argmax()))}: '{cells.text(at)}' in the column "
                 f"'{column.name}' is not a {f'number of {unit}' if unit else 'plain number'}. "
-                f"Mend or empty such cells{'' if trained else ', or `ignore` the column'}."
+                f"Mend or empty such cells{remedy}."
             )
         self._note_failures(cells, values, column.name)
         if trained:

@@ -18,7 +18,6 @@ from patrec.arrays import Array, Image, ImageList, Indices
 from patrec.errors import InputError, at, listing
 from patrec.files import replacing
 from patrec.imaging import (
-    STORAGES,
     GreyRanges,
     as_float,
     as_grey,
@@ -95,9 +94,7 @@ class Images(Samples):
 
     @property
     def schema(self) -> Schema:
-        # A picture's axis is its grey scale: each storage's number, its black and its white.
-        ends = [(STORAGES.index(kind), *each) for kind, each in (self.ranges or {}).items()]
-        return Schema(self.kind, axis=np.ravel(ends).tolist())
+        return Schema(self.kind, grey_ranges=self.ranges or {})
 
     @cached_property
     def specimen_codes(self) -> Indices:
@@ -239,10 +236,7 @@ class Images(Samples):
 
 def known_ranges(schema: Schema | None) -> GreyRanges | None:
     """Those of a model's training images. One that names none takes the values as stored."""
-    if schema is None or schema.kind != "images":
-        return None
-    ends = np.reshape(schema.axis, (-1, 3)).tolist()
-    return {STORAGES[int(kind)]: (black, white) for kind, black, white in ends}
+    return schema.grey_ranges if schema and schema.kind == "images" else None
 
 
 def judged(images: ImageList) -> GreyRanges:

@@ -106,7 +106,7 @@ def _needed_pairs(study: Study, queries: View, references: View) -> Flags:
             "Use fewer samples or copies, or a descriptor that gives vectors"
         )
     needed = np.full((count, count), not study.splits)
-    for split in study.splits:
+    for split in study.all_splits:
         if not queries.for_training:
             needed[np.ix_(split.test, split.train)] = True
         if queries.for_training or queries == CLEAN:

@@ -28,7 +28,10 @@ def scored_splits(data: Samples, how: Splitting, seed: int) -> list[Split]:
         return _ordered(data, how)
     labels, groups = data.codes, data.group_codes
     if (specimens := groups_per_class(labels, groups)).max() < 2:
-        raise InputError("each class has one specimen, so nothing is left to test on.")
+        raise InputError(
+            "each class has one specimen, so nothing is left to test on. Add more, or set "
+            "`group: false` if its samples are unrelated."
+        )
     # Few specimens make the luck of one draw matter, and make more draws cheap.
     usual = 10 if how.train_per_class else 1 if how.folds or specimens.sum() > 500 else 4
     splits = []

@@ -6,7 +6,7 @@ import numpy as np
 
 from patrec.config.plan import Cell
 from patrec.leakage import Precaution
-from patrec.tasks.classify.records import ClassifyStudy
+from patrec.tasks.classify.records import ClassifyStudy, Findings
 from patrec.tasks.classify.training import pipeline_of
 from patrec.tasks.splits import scored_splits
 
@@ -16,11 +16,14 @@ _SAMPLE_BUDGET = 10_000
 _MUCH = 0.05
 
 
-def otherwise(study: ClassifyStudy, cell: Cell, accuracy: float) -> list[str]:
-    """A remark, if that differs much from the `accuracy` on clean samples."""
+def otherwise(study: ClassifyStudy, cell: Cell, findings: Findings) -> list[str]:
+    """A remark, if that differs much from its score on clean samples."""
     data, how = study.data, study.experiment.split
     if how is None or not any(isinstance(note, Precaution) for note in data.notes):
         return []
+    if study.experiment.conditions[0].level:
+        return []
+    accuracy = findings.scores["accuracy"][0]
     careless = replace(data, groups=None, columns=[replace(c, used=True) for c in data.columns])
     splits = scored_splits(careless, how, study.experiment.seed)
     described, right = replace(study.described(cell.features), samples=careless), []

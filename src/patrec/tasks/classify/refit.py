@@ -14,6 +14,7 @@ from patrec.pipeline import Pipeline, model_file
 from patrec.runtime.isolation import Failure, run_isolated
 from patrec.samples import Samples
 from patrec.seeds import generator
+from patrec.tasks.classify.otherwise import otherwise
 from patrec.tasks.classify.records import ClassifyStudy, Findings
 from patrec.tasks.classify.training import pipeline_of
 from patrec.views import View
@@ -34,13 +35,15 @@ def refit(study: ClassifyStudy, findings: Findings, model: Path, threads: int) -
     work = {
         "the learning curve": lambda: learning_curve(study, cell),
         "saving the model": lambda: model_file.save(fit_model(study, cell, threads), model),
+        "scoring without the precautions": lambda: otherwise(study, cell, findings),
     }
     ended = dict(run_isolated(list(work.values()), threads, study.experiment.time_limit))
     failures = {
         name: str(ended[at]) for at, name in enumerate(work) if isinstance(ended[at], Failure)
     }
     curve = {} if isinstance(ended[0], Failure) else ended[0]
-    return replace(findings, learning_curve=curve, refit_failures=failures)
+    remarks = [] if isinstance(ended[2], Failure) else ended[2]
+    return replace(findings, learning_curve=curve, otherwise=remarks, refit_failures=failures)
 
 
 def fit_model(study: ClassifyStudy, cell: Cell, threads: int = 1) -> Pipeline:

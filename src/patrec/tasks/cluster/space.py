@@ -62,7 +62,7 @@ class Space:
                 raise InputError(f"precomputed distances must be square, not {values.shape}.")
             values = (values + values.T) / 2
             np.fill_diagonal(values, 0)
-        names = [c.name for block in blocks for c in block.columns if c.categories is None]
+        names = [c.name for block in blocks for c in block.columns if c.used and not c.categories]
         names = [f"{name}, scaled" for name in names] if options.scale != "none" else names
         names = [] if options.reduce else names
         return cls(used, values, are_distances, names, described.seed, study.experiment.fit_on)

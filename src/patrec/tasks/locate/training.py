@@ -10,7 +10,7 @@ import numpy as np
 from patrec.arrays import Image, Matrix
 from patrec.config.plan import Cell, Location
 from patrec.errors import InputError
-from patrec.imaging import Match, Search, as_grey
+from patrec.imaging import Match, Search, as_grey, on_grey_scale
 from patrec.io.formats import read_image
 from patrec.tasks.study import Study
 
@@ -55,5 +55,6 @@ def search_of(cell: Cell) -> Search:
 
 def template_of(study: LocateStudy) -> Image:
     if path := study.experiment.template:
-        return as_grey(read_image(Path(path)))
+        ranges = study.data.schema.grey_ranges
+        return as_grey(on_grey_scale(read_image(Path(path)), ranges))
     return study.experiment.data.build().template(study.data.values[0])
