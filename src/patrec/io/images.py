@@ -20,8 +20,10 @@ from patrec.errors import InputError, listing
 from patrec.files import is_hidden, walk
 from patrec.imaging import STATED, GreyRanges
 from patrec.io.formats import is_picture, read_image
+from patrec.io.label_table import read_label_table
 from patrec.io.naming import check_names, extract
 from patrec.io.pictures import Page, pages
+from patrec.io.sheet import SheetFile
 from patrec.samples import Images, LazyImages, Note, Schema
 from patrec.samples.images import judged, known_ranges, shown
 
@@ -108,6 +110,11 @@ class ImageFolder(Source):
         Annotated[tuple[float, float], AfterValidator(_rising)] | None,
         Field(description="Black and white in files of more than 8 bits; else judged."),
     ] = None
+    labels: Annotated[
+        Path | None,
+        Field(description="A table of file names and classes. `label` and `group` name columns."),
+    ] = None
+    encoding: Annotated[str, Field(description="The text encoding of `labels`.")] = "utf-8"
 
     def _load(self, request: Request) -> Images:
         folder = self.path if self.path.is_dir() else self.path.parent
@@ -122,9 +129,16 @@ class ImageFolder(Source):
 
         paths = {_printable(name): folder / name for name in names}
         names = list(paths)
-        labels = None if request.labels == "none" else self._labels(names, request)
+        labels, table = None, None
+        if request.labels != "none" and self.labels:
+            file = SheetFile(self.labels, self.encoding, None, None)
+            table = read_label_table(file, names, self.label, self.group or None, request)
+            labels = dict.fromkeys(names, "") | dict(zip(table.files, table.labels.tolist()))
+        elif request.labels != "none":
+            labels = self._labels(names, request)
         if labels is not None:
             reason = "`label` does not match them" if self.label else "they are in no class folder"
+            reason = "`labels` gives them no class" if table else reason
             skipped[reason] = [name for name in names if not labels[name]]
             names = [name for name in names if labels[name]]
         notes = [
@@ -138,7 +152,13 @@ class ImageFolder(Source):
         data, origins = _of_pages([(name, paths[name]) for name in names], ranges, self.size)
         if ranges is None:
             notes += _range_notes(data.ranges or {})
-        if self.group and labels:
+        if table:
+            notes += table.notes
+            data.context = {name: column[origins] for name, column in table.context.items()}
+        if table and table.groups is not None:
+            # A picture with an empty cell is a specimen of its own.
+            data.groups = np.where(table.groups == "", names, table.groups)[origins]
+        elif self.group and labels:
             data.groups = self._groups(names)[origins]
         elif self.group is False:
             data.groups = None
@@ -172,7 +192,7 @@ class ImageFolder(Source):
             return None
         raise InputError(
             f"the images in {self.path} have no classes. Put each class in a subfolder, "
-            "or give `label`, a regular expression on the file name."
+            "or give `labels`, a table of them, or `label`, a regular expression on the file name."
         )
 
     def _groups(self, names: list[str]) -> Names:
