@@ -53,6 +53,8 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
     "classifier": {
         "svm": "classifiers.svm:SVM",
         "gaussian_bayes": "classifiers.gaussian_bayes:GaussianBayes",
+        "logistic": "classifiers.logistic:Logistic",
+        "ridge": "classifiers.ridge:Ridge",
         "cnn": "classifiers.cnn:CNN",
         "nearest_neighbour": "classifiers.nearest_neighbour:NearestNeighbour",
         "bp": "classifiers.bp:BP",

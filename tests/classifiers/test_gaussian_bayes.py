@@ -5,6 +5,7 @@ from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
 
 import patrec
+from patrec.classifiers._covariance import Scatter
 from patrec.datasets.midges import UNLABELLED
 
 FORMS = ["full", "shared", "diagonal", "spherical"]
@@ -51,3 +52,18 @@ def test_a_shared_covariance_calls_the_three_unlabelled_midges_apf():
 
     assert method.predict(UNLABELLED).tolist() == ["Apf"] * 3
     assert posteriors.max(axis=1) == pytest.approx([0.89, 0.76, 0.87], abs=0.005)
+
+
+@pytest.mark.parametrize("shrinkage", ["auto", 0.1, 1])
+@pytest.mark.parametrize("graded", [False, True])
+def test_more_columns_than_samples_give_the_full_inverse_without_forming_it(shrinkage, graded):
+    rng = np.random.default_rng(0)
+    residuals, rows = rng.standard_normal((2, 20, 3)) @ rng.standard_normal((3, 60))
+    residuals[:, 0] = 0
+    scatter = Scatter.of(residuals, rng.random(20) if graded else None)
+    variances = scatter.variances(rows)
+
+    found = scatter.solved(rows, variances, shrinkage)
+
+    assert "covariance" not in vars(scatter)
+    assert found @ scatter.shrunk(np.diag(variances), shrinkage) == pytest.approx(rows, abs=1e-6)

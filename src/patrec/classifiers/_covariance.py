@@ -1,6 +1,7 @@
 """Covariances that can be inverted however few the samples, in any unit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -20,19 +21,29 @@ class Scatter:
     residuals: Matrix
     # They add up to 1.
     weights: Vector
-    covariance: Matrix
 
     @classmethod
     def of(cls, residuals: Matrix, weights: Vector | None = None) -> Self:
-        if weights is None:
-            even = np.full(len(residuals), 1 / len(residuals))
-            return cls(residuals, even, residuals.T @ residuals / len(residuals))
-        weights = weights / weights.sum()
-        return cls(residuals, weights, residuals.T * weights @ residuals)
+        weights = np.ones(len(residuals)) if weights is None else weights
+        return cls(residuals, weights / weights.sum())
+
+    @cached_property
+    def covariance(self) -> Matrix:
+        if np.ptp(self.weights) == 0:
+            return self.residuals.T @ self.residuals / len(self.residuals)
+        return self.residuals.T * self.weights @ self.residuals
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.residuals.shape[1] > len(self.residuals)
+
+    @cached_property
+    def _within(self) -> Vector:
+        return self.weights @ self.residuals**2 if self._is_wide else np.diag(self.covariance)
 
     def variances(self, means: Matrix) -> Vector:
         """Variances within the classes, or a positive stand-in for a column that has none."""
-        within = np.diag(self.covariance)
+        within = self._within
         overall = within + means.var(axis=0)
         # What is left of a constant column is rounding error.
         varies = overall > 1e-26 * np.mean(means**2, axis=0)
@@ -40,15 +51,39 @@ class Scatter:
         return np.where(within > 1e-6 * overall, within, 1e-3 * overall)
 
     def shrunk(self, target: Matrix, share: float | str = "auto") -> Matrix:
-        share = self._intensity(target) if isinstance(share, str) else share
+        if isinstance(share, str):
+            inverse = 1 / np.diag(target)
+            size = inverse @ self.covariance**2 @ inverse
+            gap = inverse @ (self.covariance - target) ** 2 @ inverse
+            share = self._intensity(inverse, float(size), float(gap))
         return (1 - share) * self.covariance + share * target
 
-    def _intensity(self, target: Matrix) -> float:
-        """How far to move the covariance toward `target` (Ledoit & Wolf 2004)."""
-        count, dimensions, inverse = 1 / np.sum(self.weights**2), len(target), 1 / np.diag(target)
+    def solved(self, rows: Matrix, variances: Vector, share: float | str) -> Matrix:
+        """The rows times the inverse of the covariance, shrunk toward these variances."""
+        if not self._is_wide:
+            white = whitener(self.shrunk(np.diag(variances), share), variances)
+            return rows @ white @ white.T
+        # Woodbury's identity trades the matrix of the columns for that of the samples.
+        deviations = np.sqrt(variances)
+        units = self.residuals / deviations
+        units *= np.sqrt(self.weights)[:, None]
+        gram = units @ units.T
+        if isinstance(share, str):
+            size = float(np.vdot(gram, gram))
+            share = self._intensity(1 / variances, size, size - 2 * gram.trace() + len(variances))
+        floor, rows = share + 2 * _JITTER, rows / deviations
+        inner = np.linalg.solve((1 - share) * gram + floor * np.eye(len(gram)), units @ rows.T)
+        return (rows - (1 - share) * inner.T @ units) / (floor * deviations)
+
+    def _intensity(self, inverse: Vector, size: float, gap: float) -> float:
+        """How far to move the covariance toward a target (Ledoit & Wolf 2004).
+
+        `size` is its squared norm and `gap` its squared distance from the target, both with the
+        columns scaled by the `inverse` of the target's variances.
+        """
+        count, dimensions = 1 / np.sum(self.weights**2), len(inverse)
         lengths = np.einsum("ij,ij,j->i", self.residuals, self.residuals, inverse)
-        spread = (self.weights @ lengths**2 - inverse @ self.covariance**2 @ inverse) / count
-        gap = inverse @ (self.covariance - target) ** 2 @ inverse
+        spread = (self.weights @ lengths**2 - size) / count
         estimate = spread / gap if gap > 0 else 1.0
         # With two or three samples the estimate itself collapses to zero.
         return float(np.clip(estimate, dimensions / (dimensions + count**2), 1))

@@ -57,9 +57,8 @@ class GaussianBayes(ProbabilisticClassifier):
         pooled = Scatter.of(samples, None if degrees is None else weights)
         variances = pooled.variances(self.means_)
         if self.covariance == "shared":
-            white = whitener(pooled.shrunk(np.diag(variances), self.shrinkage), variances)
             centre = self.priors_ @ self.means_
-            self.coef_ = (self.means_ - centre) @ white @ white.T
+            self.coef_ = pooled.solved(self.means_ - centre, variances, self.shrinkage)
             middles = (self.means_ + centre) / 2
             self.intercept_ = np.log(self.priors_) - np.sum(self.coef_ * middles, axis=1)
             return
