@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from networks import tiny_embedding
 
 from benchmarks.running import described
 from patrec import registry
@@ -33,6 +34,7 @@ CASES = {
         if name != "combine"
     },
     **{name: _case("table", method=name) for name in registry.names("classifier")},
+    "embedding": _case("images", json.dumps({"use": "embedding"} | tiny_embedding())),
     "cnn": _case("images", "{use: pixels, size: 8}", "{use: cnn, max_iter: 5}"),
     "combined": _case(
         "images",

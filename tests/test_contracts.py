@@ -5,6 +5,7 @@ import pkgutil
 
 import numpy as np
 import pytest
+from networks import tiny_embedding
 from numba.core.dispatcher import Dispatcher
 from shapes import L, T, polygon
 from sklearn.datasets import make_blobs
@@ -20,7 +21,7 @@ def image_descriptor(name):
     required = any(field.is_required() for field in option_model(kind).model_fields.values())
     if required or "images" not in kind.takes:
         pytest.skip("not a descriptor of images that needs no options")
-    return patrec.create(name)
+    return patrec.create(name, **(tiny_embedding() if name == "embedding" else {}))
 
 
 @pytest.mark.parametrize("name", registry.names())

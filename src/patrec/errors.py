@@ -13,6 +13,10 @@ class InputError(ValueError):
     """A fault in a config or in data. Its message is complete, so no traceback is shown."""
 
 
+class Unavailable(InputError):
+    """Something that has to be downloaded cannot be had now."""
+
+
 def is_full_disk(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
@@ -23,7 +27,8 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind = Unavailable if isinstance(error, Unavailable) else InputError
+        raise kind(f"{place}: {error}") from None
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2b, file_digest
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
 from patrec.files import file_state, is_hidden, walk
@@ -22,6 +22,7 @@ _LIBRARIES = {name: name for name in "numpy scipy numba pandas matplotlib pyarro
     "pi_heif": "pi-heif",
     "pywt": "pywavelets",
     "python_calamine": "python-calamine",
+    "onnxruntime": "onnxruntime",
 }
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.M)
 _ONLY_FOR_TYPES = re.compile(r"^if TYPE_CHECKING:\n(?: .*\n)*", re.M)
@@ -35,8 +36,16 @@ def digest(*things: object) -> str:
 
 @cache
 def versions() -> dict[str, str]:
-    found = {name: version(name) for name in ("patrec", *_LIBRARIES.values())}
+    found = {name: _version(name) for name in ("patrec", *_LIBRARIES.values())}
     return {"python": sys.version.split()[0]} | found
+
+
+def _version(library: str) -> str:
+    try:
+        return version(library)
+    except PackageNotFoundError:
+        # Another build has taken its place, as `onnxruntime-gpu` does.
+        return " ".join(map(version, packages_distributions().get(library, [])))
 
 
 @cache

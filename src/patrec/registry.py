@@ -34,6 +34,7 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
     },
     "descriptor": {
         "combine": "pipeline.combine:Combine",
+        "embedding": "features.embedding:Embedding",
         "polar": "features.polar:Polar",
         "contour": "features.contour:Contour",
         "zernike": "features.zernike:Zernike",

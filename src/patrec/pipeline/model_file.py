@@ -6,7 +6,7 @@ from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -100,14 +100,20 @@ def save(model: Pipeline, path: str | PathLike[str]) -> None:
         replacing(Path(path)) as scratch,
         ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
+        # An array that several parts share, such as a network, is written once.
+        numbers: dict[int, int] = {}
 
         def outside_json(value: object) -> object:
             if not isinstance(value, np.ndarray):
                 return value.item() if isinstance(value, np.generic) else repr(value)
-            number = len(archive.filelist)
-            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                np.save(member, value, allow_pickle=False)
-            return {"array": number}
+            if id(value) not in numbers:
+                numbers[id(value)] = len(numbers)
+                name = f"{numbers[id(value)]}.npy"
+                # Bytes are a network's or a pickle's. Packing a network saves little, and is slow.
+                entry = ZipInfo(name) if value.dtype == np.uint8 and value.ndim == 1 else name
+                with archive.open(entry, "w", force_zip64=True) as member:
+                    np.save(member, value, allow_pickle=False)
+            return {"array": numbers[id(value)]}
 
         archive.writestr(
             _TREE, json.dumps(contents.model_dump(warnings=False), default=outside_json)

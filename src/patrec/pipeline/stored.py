@@ -3,6 +3,7 @@
 import pickle
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
@@ -32,6 +33,10 @@ class Stored:
             }
             for name, axes in _declared(component).items():
                 setattr(component, name, _checked(name, self.state.get(name), axes, sizes))
+        elif hasattr(component, "fetch"):
+            from patrec.networks import Network
+
+            component.network_ = Network(self.state["network_"].tobytes())
         return component
 
 
@@ -66,7 +71,11 @@ def stored(component: Any) -> Stored | Pickled:
     if (use := registry.name_of(type(component))) is None:
         return Pickled.of(component)
     options = {k: v for k, v in component.get_params(deep=False).items() if k != "random_state"}
-    state = {}
+    # A model does not tell where its maker's files lie.
+    options |= {k: v.name for k, v in options.items() if isinstance(v, Path)}
+    state: dict[str, Any] = {}
+    if hasattr(component, "fetch"):
+        state["network_"] = component.fetch().as_array
     for name, axes in _declared(component).items():
         if (value := getattr(component, name, None)) is not None:
             state[name] = vars(stored(value)) if isinstance(axes, type) else value
