@@ -155,6 +155,28 @@ def test_spectra_are_matched_by_wavelength(read, spectra, tmp_path):
             model.predict(short)
 
 
+def test_spectra_under_a_bare_header_are_matched_or_refused(read, spectra):
+    request = Request(labels="none", schema=read(spectra.to_csv()).schema)
+    shuffled = spectra.sample(frac=1, axis=1, random_state=0).to_csv(index=False)
+    faulty = {
+        "no values from 404 to 430": spectra.drop(columns=range(406, 430, 2)).to_csv(index=False),
+        "run from 400 to 418": spectra.iloc[:, :10].reindex(columns=spectra.columns).to_csv(),
+        "have 20 values": spectra.iloc[:, :10].to_csv(header=False),
+    }
+
+    assert read(shuffled, request).values == pytest.approx(spectra.to_numpy())
+    for message, text in faulty.items():
+        with pytest.raises(InputError, match=message):
+            read(text, request)
+
+
+def test_a_subject_before_the_class_is_not_taken_for_it(read, spectra):
+    frame = spectra.reset_index().set_axis(pd.Index(np.arange(12) // 3, name="Proband"))
+
+    with pytest.raises(InputError, match="'Proband' and 'species' could each hold the classes"):
+        read(frame.to_csv())
+
+
 def test_values_between_the_training_wavelengths_are_interpolated(read):
     request = Request(labels="none", schema=read("label,10,20,30\n" + ROWS).schema)
 

@@ -251,6 +251,7 @@ def test_a_last_row_is_a_footer_only_if_it_sums_up(read):
     ]
     assert len(read(rows + "total,5,6\n")) == 7
     assert len(read(rows + "Mean,2,3\nSD,1.1,1.1\n")) == 6
+    assert len(read(rows + "Mittelwert,2.00,3.00\nStdabw,1.10,1.10\n")) == 6
     assert len(read(rows + "total,12,18\n")) == len(read(rows + "Summe,12,18\n")) == 6
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 from shapes import L, T, polygon
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_breast_cancer, load_wine
 
 from benchmarks.running import described, evaluated
 from patrec.errors import InputError
@@ -126,6 +126,50 @@ def test_keep_makes_a_feature_of_what_looks_like_a_counter():
     assert unused(config(frame, data="use: table, keep: dose")) == []
 
 
+@pytest.mark.parametrize("count", [6, 8])
+def test_a_few_specimens_are_found_by_their_likeness(count):
+    owners = np.arange(30 * count) % count
+    values = noise(count).iloc[owners].reset_index(drop=True) + 0.8 * noise(len(owners), seed=1)
+    frame = values.assign(Tier=np.array([*"abcdefgh"])[owners], label=owners % 2)
+
+    assert groups(config(frame.sample(frac=1, random_state=0))) == count
+
+
+def test_specimens_numbered_anew_in_each_class_stay_together():
+    assert groups(config(patients(spread=0.9, Maus=OWNERS // 4 + 1))) == 5
+
+
+def test_the_row_names_that_pandas_writes_give_the_specimens():
+    frame = patients(spread=0.9, **{"": [f"P{owner}_{n % 8}" for n, owner in enumerate(OWNERS)]})
+
+    assert groups(config(frame[["", *frame.columns.drop("")]])) == 20
+
+
+def test_specimens_with_a_row_in_each_file_are_pointed_out():
+    frame = patients(spread=0.6, who=[f"P{owner}" for owner in OWNERS]).sort_index()
+    frame[1::8].to_csv("test.csv", index=False)
+
+    data = described(config(frame[::8], "split: {test: {use: table, path: test.csv}}")).data
+
+    assert any("shows the training specimens" in note.text for note in data.notes)
+
+
+def test_a_measurement_that_sorts_the_rows_is_neither_specimen_nor_time():
+    ages = np.sort(np.random.default_rng(0).integers(20, 80, 200))
+    tumours = load_breast_cancer(as_frame=True).frame.sort_values(["target", "mean radius"])
+
+    assert unused(config(noise(200).assign(age=ages, label=ages > 50))) == []
+    assert groups(config(tumours)) == len(tumours)
+
+
+def test_a_column_that_gives_the_label_away_is_pointed_out():
+    frame = noise(60).assign(verdict=np.arange(60) % 2, label=np.arange(60) % 2)
+
+    notes = described(config(frame)).data.notes
+
+    assert [note.items for note in notes if "give the label away" in note.text] == [["verdict"]]
+
+
 def test_specimens_numbered_class_by_class_leave_their_numbers_out():
     assert unused(config(patients(spread=0.3, k=OWNERS % 4 * 5 + OWNERS // 4))) == ["k"]
 
@@ -150,6 +194,19 @@ def test_dates_give_the_order_of_a_shuffled_file():
     days = pd.date_range("2026-01-13", periods=320).strftime("%d.%m.%Y")
 
     assert groups(config(drifting().assign(Datum=days).sample(frac=1, random_state=0))) == 8
+
+
+@pytest.mark.parametrize("times", [np.arange(320) / 4, 1_700_000_000 + np.arange(320) ** 2])
+def test_a_clock_of_any_name_gives_the_order_and_is_no_feature(times):
+    shuffled = config(drifting().assign(Zeit=times).sample(frac=1, random_state=0))
+
+    assert (groups(shuffled), unused(shuffled)) == (8, ["Zeit"])
+
+
+def test_devices_that_write_in_turn_each_drift_on_their_own():
+    rows = np.arange(320).reshape(4, -1).T.ravel()
+
+    assert groups(config(drifting().assign(rig=np.repeat([*"abcd"], 80)).iloc[rows])) == 8
 
 
 def test_rows_merely_sorted_by_class_are_no_time_series():
@@ -247,11 +304,13 @@ def test_views_of_real_objects_stay_together(public_data):
     assert groups(PHOTOS % "{use: pixels, segment: none}") == 30
 
 
+@pytest.mark.parametrize("light", [1, np.linspace(-1, 1, 48)], ids=["shade", "slope"])
 @pytest.mark.parametrize("telling", [True, False])
-def test_a_background_that_gives_the_class_away_is_named_and_cannot_win(telling):
+def test_a_background_that_gives_the_class_away_is_named_and_cannot_win(telling, light):
     rng = np.random.default_rng(0)
     for number in range(36):
-        shade = 40 * (number % 3 if telling else rng.uniform(0, 2)) + rng.uniform(0, 9)
+        level = number % 3 - 1 if telling else rng.uniform(-1, 1)
+        shade = 40 * (1 + light * level) + rng.uniform(0, 9)
         save(
             f"{number % 3}/{number}.png",
             np.where(polygon(T, rng.uniform(0, 360), 0.5, size=48), 250, shade),

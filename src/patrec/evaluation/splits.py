@@ -29,7 +29,8 @@ def stratified_folds(
     _, first, groups = np.unique(groups, return_index=True, return_inverse=True)
     if folds > len(first):
         raise InputError(
-            f"split: {folds} folds need {folds} specimens, but there are {len(first)}."
+            f"split: {folds} folds need {folds} specimens, but there are {len(first)} once related "
+            "samples are kept together. Ask for fewer, or set `group: false` if they are unrelated."
         )
     shuffled = rng.permutation(len(first))
     fold = np.empty(len(first), int)

@@ -1,7 +1,7 @@
 """Finding the table in a sheet: its header, its rows and what merely surrounds them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise, takewhile
 
@@ -29,6 +29,8 @@ class Layout:
     notes: list[Note]
     # Whether the columns have only their numbers for names.
     numbered: bool = False
+    # The filled columns without a name, such as the rows' own names from pandas or R.
+    unnamed: dict[str, int] = field(default_factory=dict)
 
     @cached_property
     def columns(self) -> dict[str, Cells]:
@@ -61,21 +63,21 @@ def lay_out(sheet: Sheet, header: bool) -> Layout:
     names = _fitted(names, body)
 
     positions: dict[str, int] = {}
-    unnamed = []
+    unnamed = {}
     for at, name in enumerate(names):
         if name in positions:
             raise InputError(f"{sheet.path} has two columns named '{name}'. Rename one.")
         if name:
             positions[name] = at
         elif not body.cells(at).blank().all():
-            unnamed.append(f"column {at + 1}")
+            unnamed[f"column {at + 1}"] = at
     notes = [
         *sheet.notes,
         skipped_lines(around),
-        Note("Columns left out because they have no name", unnamed),
+        Note("Columns left out because they have no name", [*unnamed]),
     ]
     numbered = sheet.numbered or not (header or sheet.names)
-    return Layout(body, positions, [note for note in notes if note.items], numbered)
+    return Layout(body, positions, [note for note in notes if note.items], numbered, unnamed)
 
 
 def skipped_lines(rows: list[Row]) -> Note:
@@ -155,7 +157,13 @@ def _sums_up(row: list[str], word: str, rest: Sheet) -> bool:
         (value,), values = parse_numbers(own, mark)[0], parse_numbers(rest.cells(at), mark)[0]
         total, count = np.nansum(values), max(int(np.sum(~np.isnan(values))), 1)
         wanted = [total, total / count] if named and "total" not in word.lower() else [total]
-        if np.isclose(value, wanted, rtol=2e-3).any() and np.count_nonzero(values) > 1:
+        agrees = np.isclose(value, wanted, rtol=2e-3).any()
+        if (decimals := len(row[at].strip().partition(mark)[2])) > 1 and count > 2:
+            # So many digits show a mean or a deviation by any name. The rest may hold a mean.
+            squares = np.nansum((values - total / count) ** 2)
+            usual = [total / count, *np.sqrt(squares / (count - np.arange(3)))]
+            agrees |= np.isclose(value, usual, rtol=0, atol=0.5 * 10.0**-decimals).any()
+        if agrees and np.count_nonzero(values) > 1:
             fits += 1
         elif not named:
             return False

@@ -25,7 +25,7 @@ Texts = Sequence[str]
 
 
 def find_signals(
-    sheet: Sheet, header: bool | None, transposed: bool | None = False
+    sheet: Sheet, header: bool | None, transposed: bool | None = False, axis: Sequence[float] = ()
 ) -> tuple[Layout, Texts | None]:
     """A row for each signal, and the header if there is one."""
     body, around = without_surroundings(sheet, has_header=False)
@@ -42,7 +42,8 @@ def find_signals(
         start += 1
     headings = rows[:start]
     if names is None and header is not False:
-        if (start == 0 and header) or _holds_times(rows[start:]) or _heads_an_axis(rows[start:]):
+        known = (start == 0 and header) or _repeats(rows[start], axis)
+        if known or _holds_times(rows[start:]) or _heads_an_axis(rows[start:]):
             headings, start = [rows[start]], start + 1
             start += start + 1 < len(rows) and not any(map(is_number, rows[start]))
         # A row of units repeats itself, and a header does not.
@@ -120,6 +121,12 @@ def _is_detail(row: Texts, below: list[Texts]) -> bool:
 def _spans(heading: Texts, signal: Texts) -> bool:
     """A header names the signal's columns; a title does not reach so far."""
     return sum(map(bool, heading)) >= sum(map(bool, signal)) - 1
+
+
+def _repeats(row: Texts, axis: Sequence[float]) -> bool:
+    """Whether it lists positions of the training signals' axis, in any order."""
+    own = (values := _values(row))[~np.isnan(values)]
+    return len(np.unique(own)) == len(own) > 5 and bool(np.isin(own, axis).mean() > 0.8)
 
 
 def _holds_times(rows: list[Texts]) -> bool:

@@ -15,7 +15,7 @@ from patrec.io.sheet import Sheet
 from patrec.io.signal_rows import beside_the_signal, find_signals
 from patrec.io.source import SheetSource, set_groups
 from patrec.samples import Samples, Signals, padded
-from patrec.samples.axis import on_axis
+from patrec.samples.axis import merely_counts, on_axis
 from patrec.samples.cells import Cells
 from patrec.samples.columns import Reader
 from patrec.samples.numbers import is_missing, parse_numbers, shown_mark
@@ -50,7 +50,7 @@ class SignalFile(SheetSource):
     def _load(self, request: Request) -> Samples:
         if (schema := request.schema).channels:
             raise InputError(f"{self.path} holds signals of one channel, but several are needed.")
-        layout, header = find_signals(self.read(), self.header, self.transposed)
+        layout, header = find_signals(self.read(), self.header, self.transposed, schema.axis)
         body, reader = layout.body, self._reader(layout)
         names = [*(header or ()), *[""] * body.width][: body.width]
         titles = [name or f"column {at + 1}" for at, name in enumerate(names)]
@@ -74,6 +74,11 @@ class SignalFile(SheetSource):
         kept = max(_ends(values).max(), len(np.trim_zeros([*map(len, named)], "b")))
         values, axis = on_axis(values[:, :kept], named[:kept], schema, layout.notes, reader.place)
         ends = _ends(values)
+        if schema.axis and not merely_counts(np.array(schema.axis)) and len(axis) not in ends:
+            raise InputError(
+                f"{self.path}: the training signals have {len(axis)} values, from {axis[0]:g} to "
+                f"{axis[-1]:g}. Give as many, or a header that says where they lie."
+            )
         width = max(ends.max(), schema.length, len(axis))
         data = Signals(
             padded(values[:, :width], width),
@@ -154,7 +159,15 @@ def _likely_label(body: Sheet, names: list[str], beside: list[int]) -> int | Non
     counts = (
         best is not None and ranks[best][1] and (ranks[best][2] or any(names) > bool(names[best]))
     )
-    return None if counts else best
+    if best is None or counts:
+        return None
+    for at in (at for at in ranks if ranks[at] == ranks[best] and any(names)):
+        if 1 < body.cells(at).variety() < body.cells(best).variety():
+            raise InputError(
+                f"{body.path}: '{names[best]}' and '{names[at]}' could each hold the classes. "
+                "Set `label` to one of them."
+            )
+    return best
 
 
 def _ends(values: Matrix) -> Indices:

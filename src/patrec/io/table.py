@@ -67,6 +67,8 @@ class TableFile(SheetSource):
         columns, values = reader.table(features, schema.columns, layout.body.text_columns)
         if not any(column.used for column in columns):
             raise InputError(f"{self.path} has no column to learn from. Check its `separator`.")
+        aside = {name: cells[name] for name in ignored}
+        aside |= {name: layout.body.cells(at) for name, at in layout.unnamed.items()}
         table = Table(
             values,
             labels=None if label is None else read_labels(label, cells[label], reader, request),
@@ -74,7 +76,7 @@ class TableFile(SheetSource):
             degrees=None if degree is None else _degrees(degree, cells[degree], reader),
             columns=[replace(c, kept=True) if c.name in kept else c for c in columns],
             notes=layout.notes,
-            context=context | {name: reader.aside(name, cells[name]) for name in ignored},
+            context=context | {name: reader.aside(name, each) for name, each in aside.items()},
             headings=[*cells],
             label=label,
         )

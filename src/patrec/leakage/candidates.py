@@ -17,6 +17,8 @@ _VIEW = re.compile(r"(?i)^(.*\d.*?)[ _.-]*(?:view|photo|shot|angle|side|take)(?!
 _MOST_WORDS = 8
 # In a wide table, nobody keeps the specimens' numbers further than this from its ends.
 _OUTER_COLUMNS = 20
+# Fractions that never repeat in so many rows gather nothing.
+_PROBED = 2000
 
 
 @dataclass
@@ -56,13 +58,21 @@ def _of_column(name: str, cells: Array, column: str) -> Iterator[Candidate]:
         return
     if cells.dtype.kind != "f":
         yield from _of_texts(name, *_coded(cells), column)
-    elif not (cells[:100] % 1 > 0).any() and not (cells % 1 > 0).any():
-        (codes, values), named = pd.factorize(cells), names_specimens(name)
-        # Numbers that count the specimens leave few gaps, and keep their rows together.
-        dense = len(values) > 1 and np.median(np.diff(np.sort(values))) == 1
-        numbered = bool(dense and np.count_nonzero(np.diff(codes[codes >= 0])) < 1.3 * len(values))
+    elif len(np.unique(cells[:_PROBED])) < min(len(cells), _PROBED) or not (cells % 1 > 0).any():
+        codes, values = pd.factorize(cells)
+        whole = not (values % 1).any()
+        named, numbered = whole and names_specimens(name), whole and _counts(codes, values)
         measurements = None if named or numbered else cells
         yield Candidate(f"the column '{name}'", codes, named, numbered, column, measurements)
+
+
+def _counts(codes: Indices, values: Vector) -> bool:
+    """Whether it numbers runs of rows. An age that sorts them does so unevenly, and not from 1."""
+    if len(values) < 2 or np.median(np.diff(np.sort(values))) != 1:
+        return False
+    sizes = np.bincount(known := codes[codes >= 0])
+    even = values.min() == 1 or np.mean(sizes == np.median(sizes)) > 0.7
+    return bool(even and np.count_nonzero(np.diff(known)) < 1.3 * len(values))
 
 
 def _of_texts(name: str, codes: Indices, texts: list[str], column: str) -> Iterator[Candidate]:

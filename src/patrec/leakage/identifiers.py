@@ -30,6 +30,9 @@ def is_identifier(column: Column, values: Vector) -> bool:
         return True
     if not whole or (values % 1).any():
         return False
+    if any(1e9 * unit < different[0] and different[-1] < 2.2e9 * unit for unit in (1, 1000)):
+        # Unix times.
+        return True
     # Measurements that lie so close together would often be equal.
     steps = np.diff(different).astype(np.int64)
     expected = np.sum(np.gcd.reduce(steps) / steps) / 2 * min(1, 2 * np.mean(steps == steps.min()))
@@ -43,13 +46,22 @@ def is_count(values: Vector) -> bool:
     return not (different % 1).any() and bool(np.mean(np.diff(different) == 1) > 0.8)
 
 
+def is_clock(values: Vector) -> bool:
+    """Whether all the values differ, and by one step. A measurement's might, in a planned sweep."""
+    if len(values) < _FEWEST or len(np.unique(values[:200])) < len(values[:200]):
+        return False
+    steps = np.diff(np.sort(values))
+    return bool(np.mean(np.isclose(steps, np.median(steps), rtol=0.05, atol=0)) > 0.8)
+
+
+def is_evenly_paced(different: Vector) -> bool:
+    """Sorted measurements crowd in their middle, or at one end."""
+    steps = np.diff(different)
+    paces = [np.median(each) for each in np.array_split(steps, np.clip(len(steps) // 3, 1, 8))]
+    return bool(max(paces) <= 2 * min(paces))
+
+
 def _in_order(values: Vector, different: Vector) -> bool:
     """Whether it rises or falls down the file at an even pace, as a counter or a clock does."""
     steps = np.diff(values)
-    if max(np.mean(steps > 0), np.mean(steps < 0)) < 0.9:
-        return False
-    # Sorted measurements crowd in their middle, or at one end.
-    paces = [
-        np.median(each) for each in np.array_split(np.diff(different), min(8, len(steps) // 3))
-    ]
-    return bool(max(paces) <= 2 * min(paces))
+    return bool(max(np.mean(steps > 0), np.mean(steps < 0)) >= 0.9 and is_evenly_paced(different))

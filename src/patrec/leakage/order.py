@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from patrec.arrays import Indices, Matrix
+from patrec.arrays import Indices, Matrix, Vector
+from patrec.leakage.identifiers import is_evenly_paced
 from patrec.leakage.likeness import beside, centred, continuous
 
 _FEWEST = 24
 # For one column, and on average. Where the rows are sorted by class, blocks cost the most.
 _CORRELATED, _IF_SORTED = (0.35, 0.15), (0.65, 0.45)
 # A block is so many times as long as the dependence reaches, so that its ends matter little.
-_REACHES_A_BLOCK = 8
+# The lesser figure is for data that would otherwise give fewer than ten blocks.
+_REACHES_A_BLOCK = 4, 8
 _FEWEST_BLOCKS = 20
 
 
@@ -39,7 +41,7 @@ def blocks(X: Matrix, labels: Indices) -> Blocks | None:
         return None
     spectrum = abs(np.fft.rfft(X[:, correlations.argmax()], 2 * len(X))) ** 2
     reach = int(np.argmax(np.fft.irfft(spectrum)[: len(X)] < 0.1))
-    length = _REACHES_A_BLOCK * max(reach, 1)
+    length = int(np.clip(len(X) // 10, *np.multiply(_REACHES_A_BLOCK, max(reach, 1))))
 
     # A run of one label is cut only into pieces that drift cannot bridge.
     lone = whole_class & (runs < 2 * length) & (runs > 1)
@@ -60,7 +62,15 @@ def _unsorted(X: Matrix, labels: Indices) -> Matrix:
     own = steps[labels[1:] == labels[:-1]]
     own = own if len(own) >= _FEWEST / 2 else steps
     is_key = (own >= 0).all(axis=0) | (own <= 0).all(axis=0)
+    if is_key.any() and not any(_may_be_time(key, labels) for key in X[:, is_key].T):
+        return X[:, :0]
     keys, X = centred(X[:, is_key], labels), centred(X[:, ~is_key], labels)
     X = beside(X, keys[:, 0]) if is_key.any() else X
     norms = np.linalg.norm(X, axis=0)
     return X[:, norms > 1e-6] / norms[norms > 1e-6]
+
+
+def _may_be_time(key: Vector, labels: Indices) -> bool:
+    """Otherwise the rows were sorted by a measurement."""
+    commonest = labels == np.bincount(labels).argmax()
+    return any(len(own := np.unique(k)) > 3 and is_evenly_paced(own) for k in (key, key[commonest]))

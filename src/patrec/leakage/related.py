@@ -10,13 +10,15 @@ from patrec.arrays import Array, Indices, Matrix
 from patrec.distances import connected
 from patrec.leakage.candidates import Candidate, candidates
 from patrec.leakage.copies import near_copies
-from patrec.leakage.identifiers import is_count, is_identifier
+from patrec.leakage.identifiers import is_clock, is_count, is_identifier
 from patrec.leakage.likeness import aspects, beside, means
 from patrec.leakage.order import blocks
 from patrec.leakage.specimens import NESTED, Gathering, likeness, likeness_needed, with_strays
 from patrec.samples import Column, Note, Samples
 
 _MOST_JUDGED = 5000
+# Columns that are tried as a clock or a device.
+_MOST_KEYS = 100
 
 
 class Precaution(Note):
@@ -47,15 +49,33 @@ class Relations:
         while found := [(merit, at) for at, c in enumerate(left) if (merit := self._merit(c))]:
             (*_, share), at = max(found)
             best, self._has_specimens = left.pop(at), True
-            if best.column and (best.measurements is None or is_count(best.measurements)):
+            dropped = best.column and (best.measurements is None or is_count(best.measurements))
+            if dropped:
                 self.data = without_columns(self.data, [best.column])
                 self._aspects = aspects(self.data)
             self._join(with_strays(best.codes, self._aspects[-1], self.data.codes))
+            remedy = ". If it is a category, `keep` it" * bool(dropped and not best.named)
             why = f"they explain {share:.0%} of the variance within the classes"
             self._note(
                 f"Samples were kept together by {best.source}, as {len(self._first):,} "
-                f"specimens: {why if share > 0 else 'that is what the names suggest'}"
+                f"specimens: {why if share > 0 else 'that is what the names suggest'}{remedy}"
             )
+
+    def find_returning(self) -> None:
+        """Specimens with one row in the training file, and another in the test file."""
+        data = self.data
+        if data.held_out is None:
+            return
+        unused = {column.name for column in data.columns if not column.used}
+        for each in (c for c in candidates(data) if c.column in unused):
+            shared = np.intersect1d(each.codes[data.held_out], each.codes[~data.held_out])
+            rows = np.flatnonzero(known := np.isin(each.codes, shared[shared >= 0]))
+            codes = np.where(known, each.codes, -1 - self.groups)
+            if joined(self.groups, codes).max() == self.groups.max():
+                continue
+            if max(likeness(X[rows], codes[rows], data.codes[rows]) for X in self._aspects) > 0.2:
+                self._join(codes)
+                self._note(f"Test samples were matched to training samples by {each.source}")
 
     def find_copies(self) -> None:
         codes = near_copies(self._aspects[0], self.data.codes, loose=not self._has_specimens)
@@ -72,11 +92,13 @@ class Relations:
         # Groups that span classes are no stretches of time.
         if self._has_specimens and Gathering.of(self.groups, self.data.codes).purity < NESTED:
             return
-        first, X = self._first, np.hstack([self._of_groups(each) for each in self._aspects])
-        for source, times in _orders(self.data):
+        first, usual = self._first, np.hstack([self._of_groups(each) for each in self._aspects])
+        for source, times, column in _orders(self.data):
+            X = self._of_groups(aspects(self.data, column)[0]) if column else usual
             order = np.argsort(times[first], kind="stable")
             labels, some = self.data.codes[first[order]], slice(4 * _MOST_JUDGED)
             if blocks(X[order[some]], labels[some]) and (found := blocks(X[order], labels)):
+                self.data = without_columns(self.data, [column])
                 codes = -1 - np.arange(len(self.data))
                 codes[first[order]] = found.codes
                 self._join(codes)
@@ -150,15 +172,33 @@ def without_columns(data: Samples, names: list[str]) -> Samples:
     return replace(data, columns=columns)
 
 
-def _orders(data: Samples) -> Iterator[tuple[str, Array]]:
-    """What may put the samples in the order of time, the likeliest first."""
+def _orders(data: Samples) -> Iterator[tuple[str, Array, str]]:
+    """What may put the samples in the order of time, the likeliest first.
+
+    Each comes with the feature that then only tells the time, if there is one.
+    """
     for name, cells in sorted(data.context.items(), key=lambda item: item[1].dtype.kind != "M"):
         kind = cells.dtype.kind
         if kind == "M" or (kind == "f" and is_identifier(Column(name), cells)):
-            yield f"the order of '{name}'", cells
+            yield f"the order of '{name}'", cells, ""
+    free = [(c, data.values[:, at]) for at, c in enumerate(data.columns) if not c.kept]
+    for column, values in free[:_MOST_KEYS]:
+        if column.used and column.categories is None and is_clock(values):
+            yield f"the order of '{column.name}'", values, column.name
     if np.char.isdigit(data.names[:100]).all():
-        yield "the order of the rows", np.arange(len(data))
+        yield "the order of the rows", np.arange(len(data)), ""
     else:
         padded = [re.sub(r"\d+", lambda number: number[0].zfill(20), name) for name in data.names]
-        yield "the order of the file names", np.array([name.rpartition("/")[2] for name in padded])
-        yield "the order of the file names", np.array(padded)
+        for names in ([name.rpartition("/")[2] for name in padded], padded):
+            yield "the order of the file names", np.array(names), ""
+    for column, values in free[:_MOST_KEYS]:
+        if _takes_turns(values[:200]):
+            yield f"the rows of each '{column.name}'", values, ""
+
+
+def _takes_turns(values: Array) -> bool:
+    """As a logger's devices do, which each write a row in turn."""
+    if not 1 < (count := len(np.unique(values))) <= len(values) / 10:
+        return False
+    changes, returns = values[1:] != values[:-1], values[count:] == values[:-count]
+    return bool(changes.mean() > 0.9 and returns.mean() > 0.5)

@@ -63,7 +63,7 @@ def without_identifiers(data: Samples) -> Samples:
     if not found or len(found) == len(columns):
         return data
     counters = {name: columns[name][1] for name in found if columns[name][0].categories is None}
-    note = Precaution("Columns left out because they only name or count the rows", found)
+    note = Precaution("Columns left out as mere names or counters, unless you `keep` them", found)
     return replace(
         without_columns(data, found), context=data.context | counters, notes=[*data.notes, note]
     )
@@ -79,6 +79,7 @@ def _is_shared(data: Samples, values: Vector) -> bool:
 def with_relatives_grouped(data: Samples) -> Samples:
     relations = Relations(data)
     relations.find_specimens()
+    relations.find_returning()
     relations.find_copies()
     relations.find_blocks()
     if not relations.notes:

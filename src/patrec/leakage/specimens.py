@@ -8,6 +8,7 @@ from scipy.special import chdtrc, fdtrc
 from patrec.arrays import Indices, Matrix
 from patrec.distances import nearest
 from patrec.leakage.candidates import Candidate
+from patrec.leakage.identifiers import is_count
 from patrec.leakage.likeness import centred
 
 # Many candidates are tried, so chance must seldom pass for likeness.
@@ -15,6 +16,8 @@ _SIGNIFICANCE = 1e-4
 # With fewer values than this, a column is more likely a category than a list of specimens.
 _MANY = 10
 _FEWEST = 4
+# A code that is shared by more rows than this may well be a category.
+_FEW_ROWS = 12
 # From this purity on, each group is taken to lie within a class.
 NESTED = 0.75
 
@@ -59,22 +62,26 @@ def likeness_needed(candidate: Candidate, found: Gathering, samples: int) -> flo
     """The least likeness that makes it a specimen: 0 for none at all, and None if none will do."""
     if not found.can_be_split or found.gathered < 0.2:
         return None
-    many, hinted = found.count >= _MANY, candidate.named or candidate.numbered
-    if candidate.measurements is not None:
+    many, small = found.count >= _MANY, samples / found.count <= _FEW_ROWS
+    if (values := candidate.measurements) is not None:
         # It may as well be a measurement, such as an age.
-        if not many or found.gathered < 0.8:
+        if found.gathered < 0.8:
             return None
-        return 0.4 if found.purity > 0.95 else 0.8 if found.purity < 0.1 else None
+        if found.purity > 0.95:
+            return 0.2 if many or is_count(values) else None
+        # Specimens are often numbered anew in each class.
+        return None if found.purity >= 0.1 else 0.3 if is_count(values) else 0.8 if many else None
     if found.purity > NESTED:
-        # A specimen has one class. If this is no specimen, little is lost by keeping it together.
-        if candidate.named or (candidate.numbered and many):
+        # A specimen has one class. So has many a category, but its rows are not otherwise alike.
+        if candidate.named or (candidate.numbered and many and small):
             return 0.0
-        few_rows = found.count >= 6 and samples / found.count <= 50
-        return 0.05 if many or hinted else 0.6 if few_rows else None
+        return 0.05 if many or candidate.numbered else 0.25
     if candidate.named:
         return 0.0 if many and found.purity < 0.1 else 0.2
     # A speaker says every word, so tells nothing of the class. A category that does is a feature.
-    return None if not many else 0.5 if found.purity < 0.1 else 0.8
+    if found.purity < 0.1:
+        return 0.3 if candidate.numbered else 0.5 if many else None
+    return 0.8 if many else None
 
 
 def likeness(X: Matrix, codes: Indices, labels: Indices) -> float:

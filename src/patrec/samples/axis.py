@@ -64,9 +64,17 @@ def _resampled(
 ) -> tuple[Matrix, list[float]]:
     # Another instrument's ends may be off by a rounding.
     slack = abs(np.diff(wanted)).min() / 2
+    if (filled := ~np.isnan(values).all(axis=0)).sum() > 1 and len(values) > 1:
+        values, own = values[:, filled], own[filled]
+    gaps = np.diff(own)
+    holes = gaps > 3.5 * max(np.median(gaps), abs(np.diff(wanted)).max())
+    for at in np.flatnonzero(holes & (own[1:] > wanted.min()) & (own[:-1] < wanted.max())):
+        raise InputError(
+            f"{place}: the signals have no values from {own[at]:g} to {own[at + 1]:g}."
+        )
     if own[0] > wanted.min() + slack or own[-1] < wanted.max() - slack:
         raise InputError(
-            f"{place}: the signals' header runs from {own[0]:g} to {own[-1]:g}, but the training "
+            f"{place}: the signals run from {own[0]:g} to {own[-1]:g}, but the training "
             f"signals cover {wanted.min():g} to {wanted.max():g}. Give that whole range, in the "
             "same unit, or train on the shorter one."
         )

@@ -31,6 +31,8 @@ _ASCII = str.maketrans("０１２３４５６７８９．，－＋−", "0123456
 _WITH_UNIT = re.compile(
     rf"([-+]?)([$€£¥]?)\s?({_NUMBER.pattern})\s*((?:[^\W\d_]|[%‰°℃$€£¥])\S{{0,9}})?"
 )
+# What may stand around a measurement: a bound, brackets, a remark, Fortran's exponent, an error.
+_AROUND = re.compile(r"^[-<>≤≥~(']+\s?|[-)*]$|(?<=\d)(\s+[^\W\d]{1,3}|[dD][-+]\d+|\s*(±|\+/?-).*)$")
 _USUAL_UNIT = re.compile(
     r"[nµμumckMG]?(m[23²³]?|g|l|L|s|Hz|V|W|Pa|J|mol)|[kMGT]B|[%‰℃$€£¥]|°[CF]?|in|ft|lbs?|oz|h|min"
 )
@@ -69,10 +71,7 @@ def is_usual_unit(unit: str) -> bool:
 def mostly_numbers(texts: Sequence[str]) -> bool:
     """Whether most of these different texts are numbers, perhaps with a sign such as < or (."""
     present = [text for text in texts[:2000] if not is_missing(text)]
-    bare = (
-        re.sub(r"^[-<>≤≥~(']+\s?|[-)*]$|(?<=\d)\s+[^\W\d]{1,3}$", "", text.strip())
-        for text in present
-    )
+    bare = (_AROUND.sub("", text.strip()) for text in present)
     parts = (without_unit(text) for text in bare)
     count = sum(is_number(number) and (not unit or is_usual_unit(unit)) for number, unit in parts)
     return count > max(0.6 * len(present), 4)

@@ -57,7 +57,10 @@ def column_notes(data: Samples) -> list[Note]:
             telling.append(column.name)
     notes = [
         Note("Columns with missing cells, which are filled from the training part", missing),
-        Note("Columns that give the label away on their own; consider `ignore`", telling),
+        Note(
+            "Columns that give the label away on their own; consider `ignore`",
+            telling,
+        ),
     ]
     return [note for note in notes if note.items]
 

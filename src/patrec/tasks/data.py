@@ -68,8 +68,11 @@ def _apart_from_test_set(data: Samples, named: bool) -> Samples:
     if len(emptied) and not named and any(isinstance(note, Precaution) for note in data.notes):
         text = "The test set shows the training specimens, so its score says nothing of new ones"
         return replace(data, notes=[*data.notes, Note(text)])
-    if (leaking | data.held_out).all():
-        raise InputError("every training specimen is also in `test`, so nothing can be tested.")
+    if len(np.unique(data.codes[~leaking & ~data.held_out])) < 2:
+        raise InputError(
+            "the training specimens are also in `test`, so nothing new can be tested. Divide the "
+            "files by specimen, or set `group: false`."
+        )
     text = "Training samples left out because their specimen is also in the test set"
     data.notes.append(Note(text, data.names[leaking].tolist()))
     return data.take(np.flatnonzero(~leaking))
