@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from math import isqrt
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,8 +18,10 @@ from patrec.imaging import as_float, as_grey
 from patrec.networks import DEFAULT_MODEL, Network, Shelf, name_or_path, network_for
 
 # Of ImageNet's red, green and blue, by which nearly all such networks were trained.
-_MEANS = np.array([0.485, 0.456, 0.406], np.float32)
-_DEVIATIONS = np.array([0.229, 0.224, 0.225], np.float32)
+_MEANS = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None]
+_DEVIATIONS = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
+# People put their subject near the middle. This is the deviation of the weights, in sides.
+_FOCUS = 0.2
 # Descriptions lie on 256 shelves, by the start of their keys, so that making room is quick.
 _SHELF_BYTES = 2_000_000
 
@@ -60,20 +63,27 @@ class Embedding(Descriptor):
             key = sha256(recipe + square.tobytes()).hexdigest()[:32]
             shelf = Shelf(f"descriptions/{key[:2]}", _SHELF_BYTES)
             if (row := shelf.get(key)) is None:
-                shelf.put(key, row := self._described(square, network).tobytes())
+                shelf.put(key, row := _described(square, network).tobytes())
             rows.append(np.frombuffer(row, np.float32) * (np.nan if _is_blank(image) else 1))
         return np.array(rows)
 
-    def _described(self, square: Image, network: Network) -> Vector:
-        colours = square if square.ndim == 3 else square[..., None]
-        pixels = ((as_float(colours) - _MEANS) / _DEVIATIONS).transpose(2, 0, 1)
-        return np.concatenate(list(map(_pooled, network.outputs(pixels))))
+
+def standardised(square: Image) -> Array:
+    """Of shape (3, size, size), as a network takes it."""
+    planes = np.ascontiguousarray(np.atleast_3d(square).transpose(2, 0, 1))
+    return (as_float(planes) - _MEANS) / _DEVIATIONS
+
+
+def _described(square: Image, network: Network) -> Vector:
+    return np.concatenate(list(map(pooled, network.outputs(standardised(square)))))
 
 
 def _square(image: Image, size: int) -> Image:
+    """Stretched, so that nothing is cut off. Each side is averaged down, or else enlarged."""
     known = image if image.dtype in (np.uint8, np.uint16) else as_float(image)
-    method = cv2.INTER_AREA if min(image.shape[:2]) > size else cv2.INTER_CUBIC
-    return cv2.resize(known, (size, size), interpolation=method)
+    height, width = (min(side, size) for side in image.shape[:2])
+    reduced = cv2.resize(known, (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.resize(reduced, (size, size), interpolation=cv2.INTER_CUBIC)
 
 
 def _is_blank(image: Image) -> bool:
@@ -81,17 +91,26 @@ def _is_blank(image: Image) -> bool:
     return bool(np.count_nonzero(grey != grey[0, 0]) <= 1)
 
 
-def _pooled(output: Array) -> Vector:
+def pooled(output: Array) -> Vector:
     """From a vector, tokens of which the first stands for the whole, or a map of features."""
     match output.shape:
         case (1, _):
             return output[0]
         case (1, tokens, _) if tokens > 1:
-            whole, patches = output[0, 0], output[0, 1:]
-            return np.concatenate([whole, patches.mean(axis=0), patches.std(axis=0)])
+            side = isqrt(tokens - 1)
+            patches = output[0, -(side**2) :].reshape(side, side, -1)
+            return np.concatenate([output[0, 0], _moments(patches)])
         case (1, _, _, _):
-            return np.concatenate([output[0].mean(axis=(1, 2)), output[0].std(axis=(1, 2))])
+            return _moments(output[0].transpose(1, 2, 0))
     raise InputError(
         f"the network has an output of shape {output.shape}. Each should be (1, features), "
         "(1, tokens, features) or (1, features, height, width)."
     )
+
+
+def _moments(patches: Array) -> Vector:
+    """Of (height, width, features): a mean that favours the middle, and the deviation over all."""
+    rows, columns = ((np.arange(side) + 0.5) / side - 0.5 for side in patches.shape[:2])
+    weights = np.exp(-0.5 * (rows[:, None] ** 2 + columns**2) / _FOCUS**2)
+    mean = np.einsum("rc,rcf->f", weights / weights.sum(), patches)
+    return np.concatenate([mean, patches.std(axis=(0, 1))], dtype=np.float32)
