@@ -16,6 +16,7 @@ from onnx import helper, numpy_helper
 import patrec
 from benchmarks.running import described
 from patrec.errors import InputError, Unavailable
+from patrec.features.embedding import pooled
 from patrec.networks import Network, Shelf, sources
 
 PICTURES = list(np.random.default_rng(0).integers(0, 256, (6, 40, 50, 3), np.uint8))
@@ -114,6 +115,36 @@ def test_grey_deep_and_float_pictures_are_described_as_their_8_bit_colours():
     found = [tiny(precision="full").describe([each])[0] for each in forms]
 
     assert np.allclose(found, found[0], atol=1e-4)
+
+
+def test_patches_in_the_middle_count_most_in_the_mean_and_all_alike_in_the_deviation():
+    tokens = np.zeros((1, 1 + 9, 2), np.float32)
+    tokens[0, 0], tokens[0, 1 + 4, 0], tokens[0, 1, 1] = 7, 1, 1
+    edge = np.exp(-0.5 * (1 / 3 / 0.2) ** 2)
+    middle = 1 / (1 + 2 * edge) ** 2
+
+    assert pooled(tokens) == pytest.approx([7, 7, middle, middle * edge**2, 8**0.5 / 9, 8**0.5 / 9])
+
+
+def test_the_default_network_gives_the_values_of_pytorch():
+    embedding = patrec.create("embedding", size=56, precision="full")
+    try:
+        embedding.fetch()
+    except Unavailable as error:
+        if "checksum" in str(error):
+            raise
+        pytest.skip(str(error))
+    picture = (np.arange(56 * 56 * 3).reshape(56, 56, 3) * 7).astype(np.uint8)
+
+    whole, _, deviations = embedding.transform([picture]).reshape(4, 3, 384)[-1]
+
+    assert whole[:3] == pytest.approx([0.3473, 1.3463, 3.0202], abs=1e-3)
+    assert deviations[-3:] == pytest.approx([0.5877, 0.3395, 0.7354], abs=1e-3)
+
+
+def test_an_array_with_other_channels_is_refused():
+    with pytest.raises(InputError, match="shape"):
+        tiny().transform([np.dstack([PICTURES[0]] * 2)])
 
 
 def test_only_new_pictures_go_through_the_network(runs):

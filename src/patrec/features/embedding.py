@@ -14,7 +14,7 @@ from patrec.arrays import Array, Image, ImageList, Matrix, Vector
 from patrec.errors import InputError
 from patrec.features.base import Descriptor
 from patrec.fingerprints import code_digest
-from patrec.imaging import as_float, as_grey
+from patrec.imaging import as_float, as_grey, check_shape
 from patrec.networks import DEFAULT_MODEL, Network, Shelf, name_or_path, network_for
 
 # Of ImageNet's red, green and blue, by which nearly all such networks were trained.
@@ -31,6 +31,7 @@ class Embedding(Descriptor):
     """What a pretrained network sees in the whole picture. The network is downloaded once.
 
     At four depths, it gives the class token, and the mean and the deviation of the patch tokens.
+    A saved model carries the network but not the pooling, so changing that needs a migration.
     """
 
     takes, colour = ("images",), True
@@ -51,6 +52,7 @@ class Embedding(Descriptor):
 
     def fetch(self) -> Network:
         """The network, downloaded if need be. Raises `Unavailable` if that cannot be done."""
+        # Only a saved model sets `network_`.
         carried: Network | None = getattr(self, "network_", None)
         return carried or network_for(self.model, self.size, self.precision == "int8")
 
@@ -59,6 +61,7 @@ class Embedding(Descriptor):
         recipe = f"{network.digest}{code_digest(__name__)}".encode()
         rows = []
         for image in X:
+            check_shape(image.shape)
             square = _square(image, self.size)
             key = sha256(recipe + square.tobytes()).hexdigest()[:32]
             shelf = Shelf(f"descriptions/{key[:2]}", _SHELF_BYTES)
@@ -87,6 +90,7 @@ def _square(image: Image, size: int) -> Image:
 
 
 def _is_blank(image: Image) -> bool:
+    """One pixel at most stands out."""
     grey = as_grey(image)
     return bool(np.count_nonzero(grey != grey[0, 0]) <= 1)
 

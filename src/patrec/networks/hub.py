@@ -31,7 +31,7 @@ def downloaded(model: str, file: str) -> Path:
         return file not in checksums or file_hash(Path(path)) == checksums[file]
 
     held = None
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         held = hub.hf_hub_download(model, file, revision=revision, local_files_only=True)
     if held and is_sound(held):
         return Path(held)
