@@ -18,6 +18,7 @@ from benchmarks.running import described
 from patrec.errors import InputError, Unavailable
 from patrec.features.embedding import pooled
 from patrec.networks import Network, Shelf, sources
+from patrec.networks.dinov2 import _Graph
 
 PICTURES = list(np.random.default_rng(0).integers(0, 256, (6, 40, 50, 3), np.uint8))
 
@@ -106,6 +107,20 @@ def test_eight_bits_stay_near_full_precision_and_cannot_saturate():
 
     assert 0 < np.linalg.norm(rough - full) / np.linalg.norm(full) < 0.03
     assert 2 * 255 * max(int(abs(each).max()) for each in weights) < 2**15
+
+
+def test_one_huge_token_does_not_round_the_others_away():
+    tokens = np.array([[[5000, 0], [0.5, 1], [2, 0.25]]], np.float32)
+    steps = _Graph({}, {}, quantised=True)
+    result = steps.evened_linear("x", np.eye(2, dtype=np.float32), np.ones(2, np.float32))
+    ends = [[helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, None)] for n in ("x", result)]
+    graph = helper.make_graph(steps.nodes, "step", *ends, steps.constants)
+    operators = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+    model = helper.make_model(graph, opset_imports=operators, ir_version=9)
+
+    (found,) = Network(model.SerializeToString()).outputs(tokens[0])
+
+    assert found == pytest.approx(tokens + 1, abs=0.01)
 
 
 def test_grey_deep_and_float_pictures_are_described_as_their_8_bit_colours():

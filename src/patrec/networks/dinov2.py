@@ -52,13 +52,23 @@ class _Graph:
         ]
         heads = self.config["num_attention_heads"]
         y = self.add("MultiHeadAttention", *thirds, num_heads=heads, domain=_RUNTIME)
-        x = self.residual(x, y, f"{name}.attention.output.dense", f"{name}.layer_scale1")
+        y = self.linear(y, *self._gained(f"{name}.attention.output.dense", f"{name}.layer_scale1"))
+        x = self.add("Add", x, y)
         y = self.linear(self.norm(x, f"{name}.norm2"), *self._layer(f"{name}.mlp.fc1"))
-        return self.residual(x, self.add("Gelu", y), f"{name}.mlp.fc2", f"{name}.layer_scale2")
+        last = self._gained(f"{name}.mlp.fc2", f"{name}.layer_scale2")
+        return self.add("Add", x, self.evened_linear(self.add("Gelu", y), *last))
 
-    def residual(self, x: str, y: str, layer: str, scale: str) -> str:
-        (weights, biases), gains = self._layer(layer), self.weights[f"{scale}.lambda1"]
-        return self.add("Add", x, self.linear(y, weights * gains[:, None], biases * gains))
+    def evened_linear(self, x: str, weights: Matrix, biases: Array) -> str:
+        """All tokens share one 8-bit range, and a few grow so large that the others would vanish.
+
+        So each is divided by its own peak before the product, and multiplied by it afterwards.
+        """
+        if not self.quantised:
+            return self.linear(x, weights, biases)
+        peaks = self.add("Max", self.add("ReduceMax", x, np.array([2])), np.ones(1, np.float32))
+        evened = self.add("Mul", x, self.add("Reciprocal", peaks))
+        y = self.linear(evened, weights, np.zeros_like(biases))
+        return self.add("Add", self.add("Mul", y, peaks), biases)
 
     def norm(self, x: str, name: str) -> str:
         epsilon = self.config["layer_norm_eps"]
@@ -74,6 +84,10 @@ class _Graph:
 
     def _layer(self, name: str) -> tuple[Array, Array]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def _gained(self, layer: str, scale: str) -> tuple[Array, Array]:
+        (weights, biases), gains = self._layer(layer), self.weights[f"{scale}.lambda1"]
+        return weights * gains[:, None], biases * gains
 
     def _constant(self, values: Array) -> str:
         self.constants.append(numpy_helper.from_array(values, f"constant{len(self.constants)}"))
