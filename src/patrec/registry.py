@@ -40,6 +40,8 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
         "zernike": "features.zernike:Zernike",
         "wavelet_moments": "features.wavelet_moments:WaveletMoments",
         "fourier": "features.fourier:Fourier",
+        "texture": "features.texture:Texture",
+        "colour": "features.colour:Colour",
         "dtw": "features.dtw:DTW",
         "raw": "features.raw:Raw",
         "pixels": "features.pixels:Pixels",

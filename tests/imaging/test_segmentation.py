@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -5,7 +7,7 @@ from shapes import L, T, disc, overlap, photo, polygon, square
 from sklearn.datasets import load_digits
 
 import patrec
-from patrec.imaging.shapes import segmented
+from patrec.imaging import holds_one_object, segmented
 
 
 @pytest.fixture
@@ -113,3 +115,53 @@ def test_blank_and_pure_noise_images_have_no_object(rng):
 
 def test_the_strokes_of_a_tiny_image_are_not_taken_for_noise():
     assert next(segmented(load_digits().images[:100], "auto")).usable.all()
+
+
+def scene(backdrop, left, right, shadow=0.0, penumbra=0.1):
+    """An L of two colours, with its shadow, under light that fades to one side."""
+    mask = polygon(L, size=256)
+    shade = cv2.GaussianBlur(np.roll(mask, (14, 14), (0, 1)).astype(float), (0, 0), penumbra)
+    paint = np.where(np.arange(256)[:, None] < np.nonzero(mask)[1].mean(), left, right)
+    colours = np.where(mask[..., None], paint, (1 - shadow * shade[..., None]) * backdrop)
+    return (colours * np.linspace(0.7, 1, 256)[:, None, None]).astype(np.uint8), mask
+
+
+PAPER, GREEN, YELLOW, RED = (230, 225, 220), (60, 170, 80), (240, 220, 40), (235, 75, 85)
+
+
+@pytest.mark.parametrize(
+    "staged",
+    [
+        pytest.param((GREEN, RED, RED), id="as bright as its background"),
+        pytest.param((GREEN, PAPER, (90, 90, 90), 0.5), id="hard shadow on a colour"),
+        pytest.param((PAPER, YELLOW, YELLOW, 0.5, 5), id="paler than its soft shadow"),
+        pytest.param((PAPER, YELLOW, (40, 40, 40)), id="with a part that has no colour"),
+    ],
+)
+def test_colour_finds_an_object_that_brightness_misses(staged):
+    image, mask = scene(*staged)
+
+    assert overlap(next(segmented([image], "colour")).fill[0] > 0, mask) > 0.9
+    assert overlap(found(image).fill[0] > 0, mask) < 0.85
+
+
+def test_a_picture_without_colour_is_segmented_by_brightness(rng):
+    grey = (polygon(L) + rng.normal(0, 0.5, (128, 128))).astype(np.float32)
+
+    for image in (grey, np.dstack([grey] * 3)):
+        shapes = next(segmented([image], "colour"))
+        assert np.array_equal(shapes.fill, found(image).fill)
+        assert np.array_equal(shapes.inks[0], found(image).inks[0])
+
+
+def test_a_model_saved_before_colour_was_used_keeps_its_masks():
+    for file in (Path(__file__).parents[1] / "models").glob("format-?/hu.patrec"):
+        assert patrec.load(file).features_.descriptors[0].segment == "auto"
+
+
+def test_a_texture_a_crowd_and_a_blank_hold_no_single_object(rng):
+    texture = cv2.GaussianBlur(rng.random((200, 200, 3)), (0, 0), 3)
+    others = [texture, texture[..., 0], np.tile(polygon(L), (2, 2)), np.zeros((50, 50))]
+
+    assert all(map(holds_one_object, [polygon(L), scene(GREEN, RED, RED, 0.5)[0]]))
+    assert not any(map(holds_one_object, others))

@@ -73,10 +73,16 @@ class ImageDescriptor(Descriptor):
     segment: Annotated[
         Segment,
         Field(
-            description="`auto` smooths and cleans as the noise needs, `threshold` splits at "
-            "mid-grey, and `none` keeps the grey values."
+            description="`auto` goes by brightness, and smooths and cleans as the noise needs; "
+            "`colour` adds what colour shows; `threshold` splits at mid-grey; `none` takes the "
+            "whole frame."
         ),
-    ] = "auto"
+    ] = "colour"
+
+    @property
+    def needs_shapes(self) -> bool:
+        """If not, `describe` gets the pictures themselves."""
+        return True
 
     def describe_shapes(self, batches: Iterable[Shapes]) -> Array:
         """The images come segmented, as several descriptors may share that work."""

@@ -42,7 +42,7 @@ def reduced(image: Image, step: int) -> Image:
     """As floats, the means of blocks of step × step pixels."""
     if step == 1:
         return as_float(image)
-    height, width = (max(side // step, 1) for side in image.shape)
+    height, width = (max(side // step, 1) for side in image.shape[:2])
     blocks = image[: height * step, : width * step]
     # Faint 8-bit values, such as a mask of 0 and 1, would be lost in rounding.
     if blocks.dtype != np.uint8 or blocks.max() < 64:

@@ -11,15 +11,16 @@ import numpy as np
 from patrec.arrays import Array, Flags, Image, ImageList, Matrix, Vector
 from patrec.errors import InputError
 from patrec.imaging._pose import central_moments, poses
+from patrec.imaging.colour_segmentation import with_colour
 from patrec.imaging.grey import as_float, as_grey, reduced
 from patrec.imaging.segmentation import Found, find_object, plain_threshold
 
-Segment = Literal["auto", "threshold", "none"]
+Segment = Literal["colour", "auto", "threshold", "none"]
 
 # Small enough for a batch and its polar images to stay in the processor's cache.
 _BATCH_PIXELS = 1 << 21
 _SMALLEST_OBJECT = 4
-# `auto` works on a reduced copy of an image with a longer side.
+# `colour` and `auto` work on a reduced copy of an image with a longer side.
 _LONGEST_SIDE = 1200
 
 
@@ -62,20 +63,24 @@ def segmented(images: ImageList, segment: Segment) -> Iterator[Shapes]:
         if isinstance(batch, np.ndarray) and batch.dtype == bool:
             yield Shapes(np.ascontiguousarray(batch).view(np.uint8), batch)
         else:
-            reducible = segment == "auto" and batch[0].dtype != bool
+            reducible = segment in ("colour", "auto") and batch[0].dtype != bool
             step = -(-max(batch[0].shape[:2]) // _LONGEST_SIDE) if reducible else 1
-            fills, inks = zip(*(_found(as_grey(image), segment, step) for image in batch))
+            fills, inks = zip(*(_found(image, segment, step) for image in batch))
             noisy = {number: ink for number, ink in enumerate(inks) if ink is not None}
             yield Shapes(np.stack(fills), batch, noisy, step)
 
 
-def _found(image: Image, segment: Segment, step: int) -> Found:
+def _found(colours: Image, segment: Segment, step: int) -> Found:
+    image = as_grey(colours)
     if image.dtype == bool:
         return Found(image.view(np.uint8))
     if image.dtype.kind == "f" and not np.isfinite(image).all():
-        image = np.zeros_like(image)
-    if segment == "auto":
-        return find_object(reduced(image, step))
+        image = colours = np.zeros_like(image)
+    if segment in ("colour", "auto"):
+        found = find_object(grey := reduced(image, step))
+        if segment == "auto" or colours.ndim == 2:
+            return found
+        return with_colour(reduced(colours, step), grey, found)
     return Found(as_float(image) if segment == "none" else plain_threshold(image).view(np.uint8))
 
 

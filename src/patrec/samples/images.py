@@ -9,7 +9,7 @@ from hashlib import sha1
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,9 +31,6 @@ from patrec.imaging import (
 from patrec.samples.base import Note, Samples, Schema
 from patrec.seeds import generator
 from patrec.views import Condition, View
-
-if TYPE_CHECKING:
-    from patrec.features.base import Descriptor
 
 # So many fit in the processor's cache.
 _CHUNK_PIXELS = 1 << 20
@@ -171,12 +168,12 @@ class Images(Samples):
             images.append(image)
         return self.take(rows, images)
 
-    def described_by(self, descriptors: Sequence["Descriptor"]) -> list[Array]:
+    def described_by(self, descriptors: Sequence[Any]) -> list[Array]:
         """Descriptors that segment alike share the work."""
         shapes = cache(lambda segment: list(segmented(self.values, segment)))
         found = []
         for descriptor in descriptors:
-            if hasattr(descriptor, "describe_shapes") and hasattr(descriptor, "segment"):
+            if getattr(descriptor, "needs_shapes", False):
                 found.append(descriptor.describe_shapes(shapes(descriptor.segment)))
             else:
                 images = map(np.asarray, self.values)
