@@ -297,6 +297,15 @@ def test_plainly_named_specimens_are_grouped_even_if_too_few_to_show_it(form):
     assert groups(PHOTOS % "hu") == 4
 
 
+def test_names_of_unequal_length_are_no_specimens():
+    rng = np.random.default_rng(0)
+    for kind, spread in {"patches": 60, "scratches": 60, "pitted_x": 3, "rolled_in_x": 3}.items():
+        for number in rng.choice(300, 5, replace=False):
+            save(f"{kind}/{kind}_{number}.png", 128 + spread * rng.uniform(-1, 1, (32, 32)))
+
+    assert groups(PHOTOS % "pixels") == 20
+
+
 def test_views_of_real_objects_stay_together(public_data):
     for name in ("apple", "cup", "dog"):
         shutil.copytree(public_data / "photos" / "objects" / name, Path("photos", name))

@@ -86,11 +86,17 @@ def likeness_needed(candidate: Candidate, found: Gathering, samples: int) -> flo
 
 def likeness(X: Matrix, codes: Indices, labels: Indices) -> float:
     """The share of the variance within the classes that the groups explain; 0 if chance could."""
+    # A lone sample, or a group that is its whole class, shows nothing, and may vary otherwise.
+    cells = codes * (labels.max() + 1) + labels
+    rows = (_company(codes) > 1) & (_company(cells) < _company(labels))
+    if not rows.any():
+        return 0.0
+    X, codes, labels, cells = X[rows], codes[rows], labels[rows], cells[rows]
     within = centred(X, labels)
     total, freedom = np.sum(within**2, axis=0), len(X) - len(np.unique(labels))
     if not (varies := total > 1e-12 * total.max(initial=0)).any():
         return 0.0
-    found, cells = [0.0], codes * (labels.max() + 1) + labels
+    found = [0.0]
     # A group may shift each class in its own way, or all of them alike.
     for groups, left in (
         (cells, len(X) - len(np.unique(cells))),
@@ -104,6 +110,12 @@ def likeness(X: Matrix, codes: Indices, labels: Indices) -> float:
             if min(chances.min() * len(chances), overall) < _SIGNIFICANCE:
                 found.append(1 - (rest.sum() / left) / (total.sum() / freedom))
     return max(found)
+
+
+def _company(codes: Indices) -> Indices:
+    """For each sample, how many have its code."""
+    _, places, counts = np.unique(codes, return_inverse=True, return_counts=True)
+    return counts[places]
 
 
 def with_strays(codes: Indices, X: Matrix, labels: Indices) -> Indices:
