@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictBool
 
-from patrec.config import defaults
 from patrec.config.cells import Sweep
 from patrec.config.components import Scope, conditions, source
+from patrec.config.photographs import sweep_for
 from patrec.config.plan import Classification, Splitting
 from patrec.config.schema import Entry, Keys, Levels, SweepKeys
 from patrec.decisions import Policy
@@ -47,10 +47,7 @@ class Settings(SweepKeys):
 
     def complete(self, experiment: Classification, scope: Scope) -> None:
         sweep = Sweep(scope, experiment.kind, "classifier")
-        experiment.cells = sweep.cells(
-            self.features or defaults.FEATURES[experiment.kind],
-            self.methods or defaults.METHODS[experiment.kind],
-        )
+        experiment.cells = sweep.cells(*sweep_for(experiment, self.features, self.methods))
         experiment.left_out = tuple(sweep.left_out)
         if self.noise:
             with scope.at("noise"):

@@ -1,5 +1,7 @@
 """The sweep for each task, where an experiment names no features or no methods."""
 
+from typing import Any
+
 from patrec.config.schema import Entry
 
 _OUTLINE_AND_REGION = ["contour", {"use": "polar", "detail": "coarse", "squash": 0.6}]
@@ -34,11 +36,28 @@ FEATURES: dict[str, list[Entry]] = {
     ],
 }
 
+LOGISTIC: dict[str, Any] = {"use": "logistic"}
+_LINEAR_BAYES = {"use": "gaussian_bayes", "name": "linear_bayes", "covariance": "shared"}
+
+# For photographs and drawings: features, each with its one method, since with few samples every
+# further row is a further chance to win by luck.
+Pair = tuple[Entry, dict[str, Any]]
+EMBEDDING: Pair = "embedding", LOGISTIC
+_SURFACE = {"use": "combine", "name": "object_surface", "of": ["colour", "texture"]}
+_FRAME = [{"use": use, "segment": "none"} for use in ("colour", "texture")]
+_FRAME_SURFACE = {"use": "combine", "name": "frame_surface", "of": _FRAME}
+_WHOLE_SURFACE = {"frame_surface": (_FRAME_SURFACE, _LINEAR_BAYES)}
+SURFACE_FEATURES: dict[str, dict[str, Pair]] = {
+    "drawing": {},
+    "object": {**_WHOLE_SURFACE, "object_surface": (_SURFACE, _LINEAR_BAYES)},
+    "scene": {**_WHOLE_SURFACE},
+}
+
 METHODS: dict[str, list[Entry]] = {
     "images": [{"use": "svm", "multiclass": "one_against_rest"}, "nearest_neighbour"],
     "table": [
         {"use": "svm", "sweep": {"C": [1, 10]}},
-        {"use": "gaussian_bayes", "name": "linear_bayes", "covariance": "shared"},
+        _LINEAR_BAYES,
         "gaussian_bayes",
         "nearest_neighbour",
     ],

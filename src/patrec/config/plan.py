@@ -42,7 +42,7 @@ class FeatureRow:
 
     @property
     def sees_background(self) -> bool:
-        return any(each.options.get("segment") == "none" for each in self.descriptors)
+        return any(getattr(each.build(), "segment", "none") == "none" for each in self.descriptors)
 
 
 @dataclass(frozen=True)
@@ -97,10 +97,13 @@ class Experiment:
     # None for a task that does not split.
     split: Splitting | None = None
     conditions: tuple[Condition, ...] = (Condition(),)
-    # Checks the images, under the segmentation that the first descriptor uses.
+    # Checks the images, under the first segmentation that a descriptor uses.
     inspector: Component | None = None
     # Pairs of features and method that cannot work together, with the reason.
     left_out: tuple[str, ...] = ()
+    # Whether its defaults were chosen by looking at the data, and what could not be had for them.
+    follows_data: bool = False
+    lacking: str = ""
     # The user's files and folders, with the digest of each one's content.
     paths: dict[str, str] = field(default_factory=dict)
     # The digest of the code that each step runs, apart from its components'.
@@ -206,6 +209,8 @@ class Experiment:
 class Classification(Experiment):
     task, saves_model = "classify", True
 
+    # The features that are selected unless others are clearly better.
+    favourite: str = ""
     decision: dict[str, Any] = field(default_factory=dict)
     published: dict[str, Any] | None = None
 

@@ -87,7 +87,8 @@ def _experiment(name: str, config: Config, scope: Scope) -> Experiment:
 
 def _inspector(experiment: Experiment, scope: Scope) -> Component | None:
     options = (each.options for cell in experiment.cells for each in cell.features.descriptors)
-    segment = next((each["segment"] for each in options if "segment" in each), None)
+    segments = [each["segment"] for each in options if "segment" in each]
+    segment = min(segments, key=lambda each: each == "none", default=None)
     if segment is None or experiment.kind not in registry.lookup(_INSPECTOR).takes:
         return None
     return component(_INSPECTOR, {"segment": segment}, "descriptor", scope)

@@ -7,6 +7,10 @@ import numpy as np
 from patrec.arrays import Array, Indices, Matrix, Vector
 
 _DRAWS = 1000
+# In standard errors of the paired difference.
+_CLEARLY = 2
+# So accurate a candidate cannot be far behind any other.
+_NEARLY_PERFECT = 0.95
 # More specimens than this are resampled in random blocks, which costs less and loses nothing.
 _MOST_BLOCKS = 400
 
@@ -19,14 +23,24 @@ class Selection:
     risk: Vector
 
 
-def select(losses: Array, right: Array, rows: Indices, rng: np.random.Generator) -> Selection:
+def select(
+    losses: Array, right: Array, rows: Indices, rng: np.random.Generator, favoured: bool = False
+) -> Selection:
     """Take the least mean risk, ties going to the earlier candidate.
+
+    If the first is `favoured`, another must lead it by more than chance would explain, or be
+    nearly perfect.
 
     `losses` and `right` are sums of shape (candidates, conditions, specimens), over each specimen's
     `rows` decisions. The correction picks on a bootstrap sample of the specimens and scores on
     those left out (Tsamardinos, Greasidou & Borboudakis 2018).
     """
-    winner = int(_least(losses.mean(axis=1).sum(axis=1) / rows.sum()))
+    sums = losses.mean(axis=1)
+    risks, leads = sums.sum(axis=1) / rows.sum(), sums - sums[0]
+    errors = np.linalg.norm(leads - np.outer(risks - risks[0], rows), axis=1) / rows.sum()
+    may_be_lucky = right.mean(axis=1).sum(axis=1) < _NEARLY_PERFECT * rows.sum()
+    handicaps = favoured * may_be_lucky * _CLEARLY * errors
+    winner = int(_least(risks + handicaps))
     accuracy, risk = (sums[winner].sum(axis=1) / rows.sum() for sums in (right, losses))
     if len(losses) == 1 or len(rows) < 2:
         return Selection(winner, accuracy, risk)
@@ -37,7 +51,7 @@ def select(losses: Array, right: Array, rows: Indices, rng: np.random.Generator)
         np.add.reduceat(x[..., order], starts, -1) for x in (losses, right, rows)
     )
     drawn = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), _DRAWS)
-    picks = _least(drawn @ losses.mean(axis=1).T / (drawn @ rows)[:, None])
+    picks = _least(drawn @ losses.mean(axis=1).T / (drawn @ rows)[:, None] + handicaps)
     # For each candidate and block: the share of the draws without the block that picked it.
     left_out = np.array([(drawn[picks == pick] == 0).sum(axis=0) for pick in range(len(losses))])
     shares = left_out / left_out.sum(axis=0) / rows.sum()

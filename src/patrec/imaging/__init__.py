@@ -10,14 +10,47 @@ from patrec.imaging.scene import holds_one_object
 from patrec.imaging.search import MOST_PEAKS, Match, Search
 from patrec.imaging.shapes import Segment, Shapes, check_shape, segmented
 from patrec.imaging.staging import occluded, posed
+from patrec.imaging.subject import Subject, subject_of
 from patrec.imaging.surface import Surface, surface
 from patrec.imaging.viewing import on_backdrop, upright
 
 __all__ = [
-    "MOST_PEAKS", "STATED", "SWEEP_UNITS", "GreyRanges", "Match", "Search", "Segment", "Shapes",
-    "Surface", "as_float", "as_grey", "as_masks", "border_pixels", "check_shape", "check_template",
-    "grey_ranges", "holds_one_object", "occluded", "on_backdrop", "on_canvas", "on_grey_scale",
-    "on_grid_lines", "outlines", "polar_images", "posed", "resampled", "resized", "rim",
-    "ring_radii", "segmented", "square_images", "storage", "surface", "upright", "waveform",
+    "MOST_PEAKS",
+    "STATED",
+    "SWEEP_UNITS",
+    "GreyRanges",
+    "Match",
+    "Search",
+    "Segment",
+    "Shapes",
+    "Subject",
+    "Surface",
+    "as_float",
+    "as_grey",
+    "as_masks",
+    "border_pixels",
+    "check_shape",
+    "check_template",
+    "grey_ranges",
+    "holds_one_object",
+    "occluded",
+    "on_backdrop",
+    "on_canvas",
+    "on_grey_scale",
+    "on_grid_lines",
+    "outlines",
+    "polar_images",
+    "posed",
+    "resampled",
+    "resized",
+    "rim",
+    "ring_radii",
+    "segmented",
+    "square_images",
+    "storage",
+    "subject_of",
+    "surface",
+    "upright",
+    "waveform",
     "waveforms",
 ]  # fmt: skip

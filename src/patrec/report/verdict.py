@@ -25,6 +25,8 @@ def verdict(results: Results, best: Result, chance: float, tested_apart: bool = 
     count = len(results.ranked)
     over = " across the noise levels" * (len(results.distinct) > 1)
     won = f"is the best of {count:,}{over}, with" if count > 1 else "gives"
+    if count > 1 and results.ranked[1]["risk"].mean() < results.ranked[0]["risk"].mean() - 1e-9:
+        won = f"is selected among {count:,}{over}, although another scores more, with"
     if tested_apart and count > 1:
         won = f"is the best of {count:,} on the training part{over}, and on the test part gives"
     clauses = [f"{results.name(best)} {won} {score}", _ties(results), _under_noise(results, best)]

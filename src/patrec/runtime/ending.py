@@ -29,7 +29,8 @@ def account(
     held = output.experiments()
     for name in sorted(held - set(plan.experiments)):
         lines.append(f"{output.folder / name} is left over: the config has no experiment '{name}'.")
-    for name in plan.experiments:
+    for name, experiment in plan.experiments.items():
+        remarks += [f"{name}: {experiment.lacking}"] * bool(experiment.lacking)
         scored, refitted = receipt("evaluate", name), receipt("refit", name)
         failures = scored.get("failures", {}) | refitted.get("failures", {})
         # Not in the job, since Snakemake puts back the output of one that fails.

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from patrec.config.document import Document
-from patrec.config.plan import Plan
+from patrec.config.plan import Experiment, Plan
 from patrec.errors import FULL_DISK, InputError, is_full_disk
 from patrec.files import read_json, write_json
 from patrec.fingerprints import DataFiles, digest, file_hash, installation
@@ -58,6 +58,12 @@ def _basis(document: Document) -> str:
     return digest(document, document.output.resolve(), installation())
 
 
+def _is_outdated(experiment: Experiment, contents: dict[str, str]) -> bool:
+    """Whether its defaults might now be others."""
+    changed = not experiment.paths.items() <= contents.items()
+    return bool(experiment.lacking) or (experiment.follows_data and changed)
+
+
 class Run:
     def __init__(self, document: Document, eager: bool = False) -> None:
         """Validate a config, or recall that it is valid, and fingerprint its data.
@@ -78,10 +84,14 @@ class Run:
         paths = {path for experiment in experiments for path in experiment.paths}
         self._files = {path: DataFiles(Path(path), document.path) for path in paths}
         found = {p: files.content(memo.get("contents", {})) for p, files in self._files.items()}
+        contents = {path: content for path, (_, content) in found.items()}
+        if remembered and any(_is_outdated(each, contents) for each in experiments):
+            self.plan, remembered = warm.call("config.resolve:resolve", document), None
+            experiments = self.plan.experiments.values()
         self._memo = {"basis": self._basis, "contents": dict(found.values())}
         self._is_new = not remembered or memo != self._memo
         for experiment in experiments:
-            experiment.paths = {path: found[path][1] for path in experiment.paths}
+            experiment.paths = {path: contents[path] for path in experiment.paths}
         results = (f"{each.name}/{name}" for each in experiments for name in each.results)
         self.output.refuse_to_replace([REPORT, *results])
 

@@ -33,6 +33,7 @@ def chapter(study: Study, findings: object, figures: Path) -> RenderedSection:
         *previews(study.data, study),
     ]
     section.warnings[:0] = [brief(note) for note in notes if note.warning]
+    section.warnings += filter(None, [study.experiment.lacking.rstrip(".")])
     return render_section(section, figures)
 
 

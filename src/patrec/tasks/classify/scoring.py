@@ -34,7 +34,10 @@ def evaluate(study: ClassifyStudy) -> Evaluation[Findings]:
     scored = [each for each in outcomes if isinstance(each, Scored)]
     rows: list[Row] = []
     if scored:
-        winner, rows = _selected(trials, _eligible(study, sorted(scored, key=_strength)), count)
+        scored_first = sorted(
+            scored, key=lambda each: (not _is_favoured(study, each), _strength(each))
+        )
+        winner, rows = _selected(trials, _eligible(study, scored_first), count)
         findings.winner, findings.decided = experiment.cells.index(winner.cell), winner.decided
     for cell, each in zip(experiment.cells, outcomes):
         if isinstance(each, Scored):
@@ -84,6 +87,10 @@ def _attempt(trials: Trials, cell: Cell) -> Scored | str:
         return str(shortage)
     except InputError as error:
         raise InputError(f"decision: {error}") from None
+
+
+def _is_favoured(study: ClassifyStudy, scored: Scored) -> bool:
+    return scored.cell.features.name == study.experiment.favourite
 
 
 def _strength(scored: Scored) -> tuple[int, int, int, str, str]:
@@ -154,6 +161,7 @@ def _choice(trials: Trials, candidates: list[Scored]) -> Selection:
         np.array([by_specimen(each.right) for each in candidates]),
         np.bincount(trials.specimens),
         generator(trials.study.experiment.seed, SELECTED),
+        _is_favoured(trials.study, candidates[0]),
     )
 
 

@@ -1,0 +1,42 @@
+"""What a picture shows, as far as the choice of descriptors goes."""
+
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from patrec.arrays import Image
+from patrec.imaging.grey import as_float, as_grey, resized
+from patrec.imaging.scene import holds_one_object
+
+# A filled shape in two shades; thin lines in two shades; a photograph of one object; any other.
+Subject = Literal["silhouette", "drawing", "object", "scene"]
+
+_SIDE = 256
+# A smaller picture has no surface to speak of.
+_TINY = 32
+_MOST_CHROMA = 0.05
+# Of the pixels, between the two shades.
+_MOST_BETWEEN = 0.08
+
+
+def subject_of(image: Image) -> Subject:
+    if max(image.shape[:2]) < _TINY:
+        return "silhouette"
+    step = max(max(image.shape[:2]) // (4 * _SIDE), 1)
+    sample = np.nan_to_num(as_float(image[::step, ::step]))
+    small = resized(sample, min(_SIDE / max(sample.shape[:2]), 1))
+    grey = cv2.medianBlur(np.asarray(as_grey(small), np.float32), 3)
+    dark, light = np.quantile(grey, [0.002, 0.998])
+    between = abs(grey - (dark + light) / 2) < 0.4 * (light - dark)
+    is_grey = small.ndim == 2 or np.quantile(np.ptp(small, axis=2), 0.99) < _MOST_CHROMA
+    if not is_grey or between.mean() > _MOST_BETWEEN:
+        return "object" if holds_one_object(image) else "scene"
+    bright = as_grey(small) > (small.min() + small.max()) / 2
+    ink = (bright != (bright[[0, -1]].mean() > 0.5)).astype(np.uint8)
+    reach = 2 * (max(ink.shape) // 100) + 3
+    inside = cv2.erode(ink, square := np.ones((reach, reach), np.uint8))
+    if 2 * cv2.dilate(inside, square).sum() < ink.sum():
+        return "drawing"
+    # A small object may have a surface of its own.
+    return "object" if 3 * between[inside > 0].sum() > inside.sum() else "silhouette"
