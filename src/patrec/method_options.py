@@ -1,6 +1,6 @@
 """What every method may be given beside its own options, in a config and in Python."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import product
 from typing import Annotated, Any, Literal
 
@@ -76,6 +76,12 @@ class ClassifierOptions(MethodOptions):
             for copy in range(self.augment.copies)
         )
         return CLEAN, View(tuple(copies), for_training=True)
+
+
+def general_options(method: object) -> dict[str, Any]:
+    """Those in a method's entry that any method may be given, such as `reduce`."""
+    given = method if isinstance(method, dict) else {}
+    return {f.name: given[f.name] for f in fields(ClassifierOptions) if f.name in given}
 
 
 # The general options that `tune` may vary.

@@ -54,6 +54,7 @@ _BUILT_IN: dict[Role, dict[str, str]] = {
         "region_tree": "features.region_tree:RegionTree",
     },
     "classifier": {
+        "ensemble": "pipeline.ensemble:Ensemble",
         "svm": "classifiers.svm:SVM",
         "gaussian_bayes": "classifiers.gaussian_bayes:GaussianBayes",
         "logistic": "classifiers.logistic:Logistic",

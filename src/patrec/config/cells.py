@@ -39,7 +39,7 @@ class Sweep:
         for position, entry in enumerate(methods):
             with self.scope.at(f"methods[{position}]"):
                 for row in rows(entry):
-                    cells += self._cells(row, crossed)
+                    cells += self._cells(row, crossed, list(crossed.values()))
                     if len(cells) > MOST_CELLS:
                         raise InputError(f"an experiment has at most {MOST_CELLS:,} cells.")
         with self.scope.at("methods"):
@@ -87,13 +87,15 @@ class Sweep:
         combined = {"use": "combine", "of": members, "weights": list(row.weights)}
         return {"name": row.name} | (combined if others else first)
 
-    def _cells(self, row: Row, crossed: dict[str, FeatureRow]) -> Iterator[Cell]:
+    def _cells(
+        self, row: Row, crossed: dict[str, FeatureRow], usual: list[FeatureRow]
+    ) -> Iterator[Cell]:
         if row.name == SELECTED:
             raise InputError(f"the name '{SELECTED}' is kept for the tool's own choice.")
         estimator, options = self._method(row)
         tags = tags_of(registry.lookup(row.use, self.role))
         paired = validated(PairingKeys, {"features": row.options.get("features")}, row.use).features
-        chosen = list(crossed.values()) if paired is None else []
+        chosen = usual if paired is None else []
         for entry in paired or ():
             named = isinstance(entry, str) and entry in crossed
             chosen += [crossed[entry]] if named else map(self._feature_row, rows(entry))
@@ -104,6 +106,10 @@ class Sweep:
             | {k: v for k, v in row.options.items() if k not in estimator.options}
             | ({"features": list(map(self._written, chosen))} if paired else {})
         )
+        if row.use == "ensemble":
+            cell = Cell(FeatureRow(""), row.name, row.family, estimator, options)
+            yield self._ensemble(cell, crossed | {each.name: each for each in chosen}, chosen)
+            return
         for features in chosen:
             if not (reason := _obstacle(features, options, "distances" in tags.takes)):
                 yield Cell(
@@ -113,6 +119,24 @@ class Sweep:
                 self.left_out.append(f"{row.name} on {features.name}: {reason}")
             else:
                 raise InputError(f"{row.name} cannot use {features.name}: {reason}.")
+
+    def _ensemble(
+        self, cell: Cell, crossed: dict[str, FeatureRow], usual: list[FeatureRow]
+    ) -> Cell:
+        """One row for all the features. An entry's cells share its prior weight."""
+        inner = replace(self, scope=replace(self.scope, written={"methods": []}), left_out=[])
+        members: list[tuple[Cell, float]] = []
+        for entry, prior in cell.estimator.build().members(cell.options):
+            cells = [each for row in rows(entry) for each in inner._cells(row, crossed, usual)]
+            members += [(each, prior / len(cells)) for each in cells]
+            if not cells:
+                self.left_out.append(f"in {cell.name}, {inner.left_out[-1]}")
+        if not members:
+            raise InputError(f"no member can be used: {inner.left_out[0]}.")
+        _refuse_repeats([str(each) for each, _ in members])
+        features = _together([each.features for each, _ in members])
+        slow = any(each.slow for each, _ in members)
+        return replace(cell, features=features, slow=slow, members=tuple(members))
 
     def _method(self, row: Row) -> tuple[Component, ClassifierOptions]:
         allowed, scale = (
@@ -138,6 +162,19 @@ class Sweep:
                 values[repr(checked[key])] = checked[key]
         tune = {key: list(values.values()) for key, values in tried.items()} or None
         return component(row.use, own, self.role, self.scope, also), replace(options, tune=tune)
+
+
+def _together(features: list[FeatureRow]) -> FeatureRow:
+    """A row with each of their descriptors once."""
+    if (
+        len(names := dict.fromkeys(row.name for row in features))
+        == 1
+        == len({*map(repr, features)})
+    ):
+        return features[0]
+    descriptors = tuple({repr(d): d for row in features for d in row.descriptors}.values())
+    matchers = tuple({repr(d): d for row in features for d in row.matchers}.values())
+    return FeatureRow(" + ".join(names), descriptors, (1.0,) * len(descriptors), matchers)
 
 
 def _obstacle(

@@ -58,6 +58,8 @@ class Cell:
     # For a clusterer: the numbers of clusters to choose from.
     counts: tuple[int, ...] = ()
     slow: bool = False
+    # For an ensemble: what it blends, with prior weights. `features` has all their descriptors.
+    members: tuple[tuple["Cell", float], ...] = ()
 
     def __str__(self) -> str:
         return f"{self.name} on {self.features.name}"
@@ -172,7 +174,7 @@ class Experiment:
 
     def cell_key(self, cell: Cell) -> str:
         features = cell.features.descriptors, cell.features.weights
-        method = cell.estimator, cell.options, cell.counts
+        method = cell.estimator, cell.options, cell.counts, cell.members
         return "cells/" + self.digest(self._training_key, features, method)
 
     @cached_property

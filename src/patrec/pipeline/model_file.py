@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PositiveFloat, ValidationError
 
 from patrec import plugins
 from patrec.arrays import Array, Indices
@@ -17,7 +17,10 @@ from patrec.decisions import UNKNOWN, Rule
 from patrec.errors import InputError, listing
 from patrec.files import replacing
 from patrec.io.new_data import READING
+from patrec.method_options import general_options
+from patrec.pipeline.blend import Blend, Member
 from patrec.pipeline.described import Described, Features
+from patrec.pipeline.ensemble import Ensemble
 from patrec.pipeline.format_1 import from_format_1
 from patrec.pipeline.novelty import Landmarks
 from patrec.pipeline.pipeline import Pipeline
@@ -34,7 +37,29 @@ _MOST_EXPANSION = 300
 _TREE = "tree.json"
 
 
-class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
+class SavedFit(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
+    preparation: Preparation
+    estimator: Stored | Pickled
+    used: Indices
+    landmarks: Landmarks
+    sharpness: float
+
+    @staticmethod
+    def parts(fitted: Fitted) -> dict[str, Any]:
+        parts = {name: getattr(fitted, name) for name in SavedFit.model_fields}
+        return parts | {"estimator": stored(fitted.estimator)}
+
+    def restored(self, classes: int) -> Fitted:
+        estimator, rest = self.estimator.restored("classifier"), (self.landmarks, self.sharpness)
+        return Fitted(self.preparation, estimator, classes, self.used, *rest)
+
+
+class SavedMember(SavedFit):
+    member: Member
+    weight: PositiveFloat
+
+
+class Contents(SavedFit):
     format: int
     patrec: str
     name: str
@@ -44,12 +69,7 @@ class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
     weights: list[float]
     # For each descriptor with its own distance, the training samples' descriptions.
     references: list[Array | None]
-    preparation: Preparation
-    estimator: Stored | Pickled
     tuned: dict[str, Any]
-    used: Indices
-    landmarks: Landmarks
-    sharpness: float
     rule: Rule
     classes: list[str | int | float | bool]
     # Every possible answer; the classes come first.
@@ -59,16 +79,23 @@ class Contents(BaseModel, arbitrary_types_allowed=True, extra="forbid"):
     # Only to train it again: the method's general options, and `decision`, as they were written.
     general: dict[str, Any] = {}
     decision: dict[str, Any] | None = None
+    # Of an ensemble, whose first member is also the model's own `SavedFit`.
+    members: list[SavedMember] = []
 
     @property
     def pickled(self) -> list[Pickled]:
-        return [each for each in (*self.descriptors, self.estimator) if isinstance(each, Pickled)]
+        estimators = self.estimator, *(each.estimator for each in self.members)
+        return [each for each in (*self.descriptors, *estimators) if isinstance(each, Pickled)]
 
 
 def save(model: Pipeline, path: str | PathLike[str]) -> None:
     if Path(path).exists() and Path(path).stat().st_size and not _is_model(path):
         raise InputError(f"{path} holds something other than a model. Choose another name.")
-    fitted = model.fitted_
+    fitted, members = model.fitted_, []
+    if isinstance(fitted, Blend):
+        for member, fit, weight in zip(fitted.members, fitted.fits, fitted.weights):
+            members.append(SavedMember(member=member, weight=weight, **SavedFit.parts(fit)))
+        fitted = fitted.fits[0]
     contents = Contents(
         format=FORMAT,
         patrec=version("patrec"),
@@ -81,17 +108,14 @@ def save(model: Pipeline, path: str | PathLike[str]) -> None:
             known.descriptions(at) if isinstance(known, Described) else known
             for at, known in enumerate(model.references_)
         ],
-        preparation=fitted.preparation,
-        estimator=stored(fitted.estimator),
+        **SavedFit.parts(fitted),
+        members=members,
         tuned=model.tuned_,
-        used=fitted.used,
-        landmarks=fitted.landmarks,
-        sharpness=fitted.sharpness,
         rule=model.rule_,
         classes=model.classes_.tolist(),
         actions=model.actions_,
         plugins={},
-        general=model.general_options(),
+        general=general_options(model.method),
         decision=model.decision,
     )
     if any(plugins.PREFIX.encode() in each.content.tobytes() for each in contents.pickled):
@@ -135,8 +159,9 @@ def load(path: str | PathLike[str], trust: bool = False) -> Pipeline:
             with ZipFile(stream) as archive:
                 contents = _contents(archive, Path(path))
             if (contents.pickled or contents.plugins) and not trust:
+                names = dict.fromkeys(each.name for each in contents.pickled)
                 raise _Refusal(
-                    f"holds {listing(each.name for each in contents.pickled)}, which is not part "
+                    f"holds {listing(names)}, which is not part "
                     "of patrec, so opening it runs code from the file. If you trust its maker, "
                     "pass --trust, or trust=True in Python."
                 )
@@ -183,27 +208,33 @@ def _pipeline(saved: Contents) -> Pipeline:
     for name, source in saved.plugins.items():
         plugins.run_plugin(Path(name), source)
     features = Features([each.restored("descriptor") for each in saved.descriptors], saved.weights)
-    estimator = saved.estimator.restored("classifier")
+    fitted: Fitted | Blend
+    if saved.members:
+        fitted, estimator = _blend(saved, features)
+    else:
+        fitted = saved.restored(len(saved.classes))
+        estimator = fitted.estimator
     reading = {key: value for key, value in saved.reading.items() if key in READING}
     method = {"use": estimator} | saved.general if saved.general else estimator
     model = Pipeline(features, method, saved.decision, reading, saved.name)
     model.features_, model.references_, model.schema_ = features, [*saved.references], saved.takes
     model.classes_, model.actions_ = np.array(saved.classes), saved.actions
-    model.rule_, model.tuned_ = saved.rule, saved.tuned
-    model.fitted_ = Fitted(
-        saved.preparation,
-        estimator,
-        len(saved.classes),
-        saved.used,
-        saved.landmarks,
-        saved.sharpness,
-    )
+    model.fitted_, model.rule_, model.tuned_ = fitted, saved.rule, saved.tuned
     if saved.actions[: len(saved.classes) + 1] != [*model.classes_.astype(str), UNKNOWN]:
         raise ValueError("its classes and its answers differ")
     if not saved.pickled:
         # Parts that do not fit each other fail here, and not among the user's samples.
         model.answers(TYPES[saved.takes.kind].example(saved.takes), size=None)
     return model
+
+
+def _blend(saved: Contents, features: Features) -> tuple[Blend, Ensemble]:
+    """With the ensemble that would train it again."""
+    members = [each.member for each in saved.members]
+    fits = [each.restored(len(saved.classes)) for each in saved.members]
+    entries = tuple(member.entry(fit.estimator, features) for member, fit in zip(members, fits))
+    blend = Blend(members, fits, np.array([each.weight for each in saved.members]))
+    return blend, Ensemble(entries, tuple(member.prior for member in members))
 
 
 def _cause(error: Exception) -> str:

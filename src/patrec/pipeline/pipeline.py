@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Self
 
@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from patrec import registry
 from patrec.arrays import Array, Indices, Matrix
 from patrec.decisions import UNUSABLE, Evidence, Policy
 from patrec.errors import InputError, at, listing
@@ -22,10 +21,11 @@ from patrec.io.labels import check_classes
 from patrec.io.new_data import new_samples
 from patrec.method_options import ClassifierOptions
 from patrec.options import build
+from patrec.pipeline.blend import Blend, Blender
 from patrec.pipeline.described import Described, Features
-from patrec.pipeline.training import Trainer, TrainingSet
+from patrec.pipeline.ensemble import Ensemble
+from patrec.pipeline.training import Fitted, Trainer, TrainingSet
 from patrec.samples import Samples
-from patrec.tags import tags_of
 
 # Each of so many samples is compared with all the training samples at a time.
 _MATCHED_AT_ONCE = 256
@@ -55,8 +55,7 @@ class Pipeline(ClassifierMixin, BaseEstimator):
         calibrate: bool = True,
     ) -> Self:
         """From `Samples`, or values in memory. Without `calibrate` the posteriors are rough."""
-        self.features_ = Features.of(self.features)
-        trainer = self._trainer()
+        trainer, self.features_, options = self._trainer()
         policy = build(Policy, self.decision or {}, "decision")
         if isinstance(X, Described):
             described, self.classes_ = X, np.array(X.samples.classes)
@@ -66,7 +65,7 @@ class Pipeline(ClassifierMixin, BaseEstimator):
                 warnings.warn(str(note), stacklevel=2)
             described = Described(samples, self.features_, np.arange(len(samples)))
             described.seed = self.random_state
-        described = replace(described, views=trainer.options.views)
+        described = replace(described, views=options.views)
         samples, rows = described.samples, described.origins
         self.schema_, self.references_ = samples.schema, described.as_references()
         training = TrainingSet(
@@ -78,6 +77,7 @@ class Pipeline(ClassifierMixin, BaseEstimator):
             original=np.arange(len(rows)) < len(described.rows),
             degrees=None if samples.degrees is None else samples.degrees[rows],
         )
+        self.fitted_: Fitted | Blend
         self.fitted_, self.validation_, self.tuned_ = trainer.train(training, calibrate)
         self.rule_ = policy.rule(samples.classes, self.validation_)
         self.actions_ = policy.actions(samples.classes)
@@ -134,23 +134,16 @@ class Pipeline(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         save(self, path)
 
-    def general_options(self) -> dict[str, Any]:
-        """Those in `method` that any method may be given, such as `reduce`."""
-        given = self.method if isinstance(self.method, dict) else {}
-        return {f.name: given[f.name] for f in fields(ClassifierOptions) if f.name in given}
-
-    def _trainer(self) -> Trainer:
-        options = self.method if isinstance(self.method, dict) else {"use": self.method}
-        general = self.general_options()
-        options = {name: value for name, value in options.items() if name not in general}
-        if isinstance(estimator := options.pop("use", None), str):
-            estimator = registry.create(estimator, "classifier", **options)
-        elif options or not hasattr(estimator, "fit"):
-            raise InputError("`method` should be a name or an estimator, or have one as `use`.")
-        for form in {each.gives for each in self.features_.descriptors} - {"vectors"}:
-            if form not in tags_of(type(estimator)).takes:
-                raise InputError(f"the method needs vectors, and the descriptor gives {form}.")
-        return Trainer(estimator, build(ClassifierOptions, general, "`method`"), self.random_state)
+    def _trainer(self) -> tuple[Trainer | Blender, Features, ClassifierOptions]:
+        """With all the descriptors that it needs."""
+        features, trainer = Features.of(self.features), Trainer.of(self.method, self.random_state)
+        if not isinstance(trainer.estimator, Ensemble):
+            trainer.check(features)
+            return trainer, features, trainer.options
+        # An experiment's descriptors keep their places, by which its cache is read.
+        pool = [*features.descriptors] if features is self.features else []
+        blender = trainer.estimator.blender(features, trainer.options, self.random_state, pool)
+        return blender, Features(pool, [1.0] * len(pool)), trainer.options
 
     def _samples(self, data: Any, reading: dict[str, Any]) -> Samples:
         check_is_fitted(self)

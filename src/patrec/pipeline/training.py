@@ -1,22 +1,26 @@
 """Training one method on one training set: tuning, preparing, fitting and calibrating."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import has_fit_parameter
 
+from patrec import registry
 from patrec.arrays import Flags, Indices, Matrix, Vector
 from patrec.classifiers.base import Classifier
 from patrec.classifiers.calibration import fit_sharpness, posteriors
 from patrec.decisions import UNUSABLE, Evidence, Validation
 from patrec.errors import InputError
 from patrec.evaluation import Split, groups_per_class, stratified_folds
-from patrec.method_options import TUNABLE, ClassifierOptions
+from patrec.method_options import TUNABLE, ClassifierOptions, general_options
+from patrec.options import build
+from patrec.pipeline.described import Features
 from patrec.pipeline.novelty import HeldOut, Landmarks
 from patrec.pipeline.preparation import FeatureBlock, Preparation, taken, usable_rows
 from patrec.seeds import generator
+from patrec.tags import tags_of
 
 _VALIDATION_FOLDS = 3
 # Once each class has this many samples judged unseen, the other folds are skipped.
@@ -57,6 +61,8 @@ class Fitted:
     landmarks: Landmarks
     # The inverse temperature at which scores become posteriors.
     sharpness: float = 1.0
+    # The rows of the training set that its validation judged. A saved model has none.
+    judged: Indices = field(default_factory=lambda: np.empty(0, int))
 
     def evidence(self, blocks: list[FeatureBlock], novelty: bool) -> tuple[Evidence, Indices]:
         """With `novelty`, also the training row that each sample was taken for; else -1."""
@@ -68,14 +74,20 @@ class Fitted:
         )
         nearest = np.full(count, -1, np.int32)
         if len(rows := usable_rows(blocks)):
-            X = self.preparation.apply(taken(blocks, rows, self.used))
+            X = self.prepared(blocks, rows)
             predicted, scores = _scores(self.estimator, X, self.classes)
             evidence.predicted[rows] = predicted
             evidence.posteriors[rows] = posteriors(scores, self.sharpness)
             if novelty:
-                evidence.novelty[rows], closest = self.landmarks.measure(X, predicted)
-                nearest[rows] = self.used[closest]
+                evidence.novelty[rows], nearest[rows] = self.measure(X, predicted)
         return evidence, nearest
+
+    def prepared(self, blocks: list[FeatureBlock], rows: Indices) -> Matrix:
+        return self.preparation.apply(taken(blocks, rows, self.used))
+
+    def measure(self, X: Matrix, predicted: Indices) -> tuple[Vector, Indices]:
+        novelty, closest = self.landmarks.measure(X, predicted)
+        return novelty, self.used[closest]
 
 
 @dataclass
@@ -83,9 +95,31 @@ class Trainer:
     estimator: BaseEstimator
     options: ClassifierOptions
     seed: int = 0
+    # Whether a method's own probabilities are calibrated too, so that they compare with others.
+    recalibrates: bool = False
+
+    @classmethod
+    def of(cls, method: object, seed: int) -> Self:
+        """From an estimator, or its entry in a config."""
+        options = method if isinstance(method, dict) else {"use": method}
+        general = general_options(method)
+        options = {name: value for name, value in options.items() if name not in general}
+        if isinstance(estimator := options.pop("use", None), str):
+            estimator = registry.create(estimator, "classifier", **options)
+        elif options or not hasattr(estimator, "fit"):
+            raise InputError("`method` should be a name or an estimator, or have one as `use`.")
+        return cls(estimator, build(ClassifierOptions, general, "`method`"), seed)
+
+    def suits(self, features: Features) -> bool:
+        takes = "vectors", *tags_of(type(self.estimator)).takes
+        return all(each.gives in takes for each in features.descriptors)
+
+    def check(self, features: Features) -> None:
+        if not self.suits(features):
+            raise InputError("the method needs vectors, and the descriptor gives distances.")
 
     def train(
-        self, data: TrainingSet, calibrate: bool
+        self, data: TrainingSet, calibrate: bool = True
     ) -> tuple[Fitted, Validation, dict[str, Any]]:
         """With the values that `tune` chose by accuracy; a tie goes to the first."""
         if len(used := usable_rows(data.blocks)) < len(data.labels):
@@ -102,7 +136,8 @@ class Trainer:
             return fitted, Validation(priors, *_nothing_held_out(data), np.empty(0)), tuned
 
         rows, scores = trainer._held_out(data)
-        if not hasattr(estimator, "predict_proba"):
+        fitted.judged = used[rows]
+        if self.recalibrates or not hasattr(estimator, "predict_proba"):
             seen = scores if len(rows) else _scores(estimator, X, data.classes)[1]
             fitted.sharpness = fit_sharpness(seen, data.labels[rows] if len(rows) else data.labels)
         judged = rows if len(rows) else np.flatnonzero(data.original)

@@ -32,7 +32,8 @@ class CellRecord:
     nearest: Indices
     # For each split.
     validations: list[Validation] = field(default_factory=list)
-    tuned: list[dict[str, object]] = field(default_factory=list)
+    # What `tune` chose, or an ensemble's `weights` by member.
+    tuned: list[dict[str, Any]] = field(default_factory=list)
     # For each split: `fit_seconds`, and where they apply `support_vectors` and `converged`.
     fits: list[dict[str, float]] = field(default_factory=list)
     # Of the first split's estimator, where it has them: `trace`, `kernels`, `support` as samples,

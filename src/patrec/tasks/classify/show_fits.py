@@ -68,6 +68,28 @@ class Fits:
         return [decision_regions(maps, points, study.splits[0], actions, unlabelled, remark)]
 
     def weights(self) -> list[Block]:
+        return [*self._member_weights(), *self._column_weights()]
+
+    def _member_weights(self) -> list[Block]:
+        rows: list[list[Entry]] = []
+        for row in [row for row in self.results.ranked if self.cells[row].members][:_MOST_ROWS]:
+            members, priors = zip(*self.cells[row].members)
+            found = np.array([list(fit["weights"].values()) for fit in self.record(row).tuned])
+            shares = np.divide(priors, sum(priors)), found.mean(0), found.min(0), found.max(0)
+            for at in np.argsort(-shares[1], kind="stable"):
+                numbers = (Number(each[at], f"{each[at]:.0%}") for each in shares)
+                rows.append(
+                    [self.cells[row].name, members[at].features.name, members[at].name, *numbers]
+                )
+        caption = (
+            "An ensemble answers with a weighted mean of its members' probabilities. In each split "
+            "the weights start from the priors, and move toward the members that do best on "
+            "validation folds inside the training part. The last three columns are over the splits."
+        )
+        header = ["ensemble", "features", "method", "prior", "mean weight", "least", "most"]
+        return [Table("What is blended", caption, header, rows, name="members")] if rows else []
+
+    def _column_weights(self) -> list[Block]:
         columns, classes = self.study.data.columns, self.study.data.classes
         rows: list[list[Entry]] = []
         for row in self._best(_MOST_ROWS):

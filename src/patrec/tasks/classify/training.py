@@ -9,7 +9,8 @@ import numpy as np
 from patrec.arrays import Array, Indices, Matrix
 from patrec.config.plan import Cell
 from patrec.decisions import Validation
-from patrec.pipeline import Described, FeatureBlock, Pipeline
+from patrec.pipeline import Described, FeatureBlock, Features, Pipeline
+from patrec.pipeline.training import Fitted
 from patrec.samples import Column, Table
 from patrec.seeds import derive_seed
 from patrec.tasks.classify.records import CellRecord, ClassifyStudy, Plane
@@ -22,9 +23,22 @@ _MOST_WEIGHTS = 8
 
 
 def pipeline_of(cell: Cell, described: Described) -> Pipeline:
-    method = {"use": cell.estimator.build(), **vars(cell.options)}
+    estimator = cell.estimator.build()
+    if cell.members:
+        estimator.of = tuple(_entry(each, cell, described.features) for each, _ in cell.members)
+        estimator.weights = tuple(prior for _, prior in cell.members)
+    method = {"use": estimator, **vars(cell.options)}
     seed = derive_seed(described.seed, cell.estimator.use)
     return Pipeline(described.features, method, name=str(cell), random_state=seed)
+
+
+def _entry(member: Cell, ensemble: Cell, pool: Features) -> dict[str, object]:
+    own = [
+        pool.descriptors[ensemble.features.descriptors.index(d)]
+        for d in member.features.descriptors
+    ]
+    entry = {"name": str(member), "features": Features(own, list(member.features.weights))}
+    return {"use": member.estimator.build(), **entry, **vars(member.options)}
 
 
 def train(study: ClassifyStudy, cell: Cell, threads: int) -> CellRecord:
@@ -40,7 +54,9 @@ def train(study: ClassifyStudy, cell: Cell, threads: int) -> CellRecord:
         split, started = study.all_splits[number], time.perf_counter()
         model = replace(unfitted, random_state=derive_seed(unfitted.random_state, number))
         model.fit(training := replace(described, rows=split.train, views=cell.options.views))
-        facts = {"fit_seconds": time.perf_counter() - started} | _facts(model.fitted_.estimator)
+        facts = {"fit_seconds": time.perf_counter() - started}
+        if isinstance(model.fitted_, Fitted):
+            facts |= _facts(model.fitted_.estimator)
         evidence, nearest = model.evidence(replace(described, rows=split.test, views=views))
         own = slice(ends[number] - len(split.test), ends[number])
         for whole, found in (
@@ -72,13 +88,15 @@ def _facts(estimator: object) -> dict[str, float]:
 
 
 def _diagnostics(model: Pipeline, origins: Indices) -> dict[str, Array]:
-    estimator, names = model.fitted_.estimator, ("trace", "kernels")
+    if not isinstance(fitted := model.fitted_, Fitted):
+        return {}
+    estimator, names = fitted.estimator, ("trace", "kernels")
     found = {
         n: np.asarray(getattr(estimator, f"{n}_")) for n in names if hasattr(estimator, f"{n}_")
     }
     if hasattr(estimator, "support_"):
-        found["support"] = origins[model.fitted_.used[estimator.support_]]
-    if (weights := _weights(model)) is not None:
+        found["support"] = origins[fitted.used[estimator.support_]]
+    if (weights := _weights(model, fitted)) is not None:
         found["weights"] = weights
     return found
 
@@ -90,13 +108,13 @@ def _own_columns(model: Pipeline) -> list[Column]:
     return columns if numeric and descriptor.keeps_columns and not others else []
 
 
-def _weights(model: Pipeline) -> Matrix | None:
+def _weights(model: Pipeline, fitted: Fitted) -> Matrix | None:
     """The preparation of numbers is linear, so it shows in what becomes of the unit vectors."""
-    estimator, columns, classes = model.fitted_.estimator, _own_columns(model), len(model.classes_)
+    estimator, columns, classes = fitted.estimator, _own_columns(model), len(model.classes_)
     if not (columns and hasattr(estimator, "coef_")) or max(len(columns), classes) > _MOST_WEIGHTS:
         return None
     probes = FeatureBlock(np.eye(len(columns) + 1, len(columns)))
-    sums = np.atleast_2d(estimator.coef_) @ model.fitted_.preparation.apply([probes]).T
+    sums = np.atleast_2d(estimator.coef_) @ fitted.preparation.apply([probes]).T
     lines = np.column_stack([sums[:, :-1] - sums[:, -1:], sums[:, -1] + estimator.intercept_])
     lines = np.vstack([0 * lines, lines]) if len(lines) == 1 else lines
     # With more classes, a support vector machine's weights belong to pairs of them.

@@ -1,0 +1,120 @@
+"""Several methods as one, each on its own descriptors."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, PositiveFloat
+
+from patrec.arrays import Indices, Matrix
+from patrec.classifiers.base import ProbabilisticClassifier
+from patrec.errors import InputError
+from patrec.features.base import Descriptor
+from patrec.method_options import TUNABLE, ClassifierOptions, general_options
+from patrec.options import Seed, as_list
+from patrec.pipeline.blend import Blender, Member
+from patrec.pipeline.described import Features
+from patrec.pipeline.preparation import FeatureBlock
+from patrec.pipeline.training import Trainer, TrainingSet
+from patrec.registry import name_of
+
+_LINEAR_BAYES = {"use": "gaussian_bayes", "name": "linear_bayes", "covariance": "shared"}
+
+
+@dataclass(eq=False, repr=False)
+class Ensemble(ProbabilisticClassifier):
+    """A weighted mean of several methods' calibrated posteriors, each on its own descriptors.
+
+    The weights start from the priors, and move as far as validation folds inside the training
+    part bear out. On its own it takes vectors; descriptors and groups need a `Pipeline`.
+    """
+
+    takes = ("vectors", "distances")
+    cost = "quadratic"
+
+    of: Annotated[
+        tuple[Any, ...],
+        Field(min_length=1, description="Methods, written as in `methods`, with any `features`."),
+    ] = ("svm", "logistic", _LINEAR_BAYES, "nearest_neighbour")
+    weights: Annotated[
+        tuple[PositiveFloat, ...] | None,
+        Field(description="The prior weight of each; else equal."),
+    ] = None
+    random_state: Seed = None
+
+    def members(self, options: ClassifierOptions) -> list[tuple[dict[str, Any], float]]:
+        """With their prior weights. The ensemble's `scale`, `select` and `reduce` pass to them."""
+        if self.weights is not None and len(self.weights) != len(self.of):
+            raise InputError(f"`weights` needs {len(self.of)} numbers, one for each of `of`.")
+        if options.tune:
+            raise InputError("give `tune` to the ensemble's members, in `of`.")
+        entries = []
+        for entry in self.of:
+            entry = entry if isinstance(entry, dict) else {"use": entry}
+            if entry.get("use") == "ensemble" or isinstance(entry.get("use"), Ensemble):
+                raise InputError("an ensemble cannot be a member of another. List its members.")
+            if entry.get("augment"):
+                raise InputError("give `augment` to the ensemble, whose members share the copies.")
+            own = [
+                k
+                for key in ("tune", "sweep")
+                if isinstance(entry.get(key), dict)
+                for k in entry[key]
+            ]
+            passed = {k: v for k in TUNABLE if k not in own and (v := getattr(options, k))}
+            entries.append(passed | entry)
+        return list(zip(entries, self.weights or [1.0] * len(entries)))
+
+    def blender(
+        self, usual: Features, options: ClassifierOptions, seed: int, pool: list[Descriptor]
+    ) -> Blender:
+        """The members' descriptors join the `pool`, each once."""
+        blender = Blender([], [])
+        seed = seed if self.random_state is None else self.random_state
+        for entry, prior in self.members(options):
+            name, named = entry.pop("name", None), entry.pop("features", None)
+            trainer = replace(Trainer.of(entry, seed), recalibrates=True)
+            rows = [usual] if named is None else list(map(Features.of, as_list(named)))
+            for features in rows:
+                if named is None and not trainer.suits(features):
+                    continue
+                trainer.check(features)
+                title = name or _name(trainer.estimator)
+                if named is not None and (name is None or rows[1:]):
+                    title += " on " + "+".join(map(_name, features.descriptors))
+                if any(member.name == title for member in blender.members):
+                    title += f" ({len(blender.members) + 1})"
+                places = [_place(each, pool) for each in features.descriptors]
+                share, general = prior / len(rows), general_options(entry)
+                blender.members.append(Member(title, places, features.weights, share, general))
+                blender.trainers.append(trainer)
+        if not blender.members:
+            raise InputError("every member needs vectors, and the descriptor gives distances.")
+        return blender
+
+    def _fit(self, X: Matrix, y: Indices) -> None:
+        if any(isinstance(entry, dict) and "features" in entry for entry in self.of):
+            raise InputError("members with `features` need a patrec.Pipeline.")
+        blender = self.blender(Features.of("raw"), ClassifierOptions(), 0, [])
+        each, original = np.arange(len(y)), np.ones(len(y), bool)
+        data = TrainingSet([FeatureBlock(X)], y, len(self.classes_), each, each, original)
+        self.blend_ = blender.train(data, calibrate=True)[0]
+
+    def _scores(self, X: Matrix) -> Matrix:
+        shares = self.blend_.evidence([FeatureBlock(X)], novelty=False)[0].posteriors
+        return np.log(np.maximum(shares.astype(float), 1e-30))
+
+
+def _name(component: object) -> str:
+    return name_of(type(component)) or type(component).__name__
+
+
+def _place(descriptor: Descriptor, pool: list[Descriptor]) -> int:
+    for at, known in enumerate(pool):
+        if known is descriptor:
+            return at
+    for at, known in enumerate(pool):
+        if type(known) is type(descriptor) and known.get_params() == descriptor.get_params():
+            return at
+    pool.append(descriptor)
+    return len(pool) - 1
