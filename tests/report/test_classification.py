@@ -119,3 +119,12 @@ def test_a_sweep_of_300_rows_stays_small_and_hides_no_kind_of_method(tmp_path):
     assert len(table.rows) == 301
     assert sum(len(html) for _, html in section.blocks) < 500_000
     assert all(">bp<" in (tmp_path / name).read_text() for name in ("noise.svg", "heat_map.svg"))
+
+
+def test_a_favourite_that_is_selected_over_a_higher_score_is_explained():
+    found = results({("embedding", "logistic"): [0.7], ("colour", "ridge"): [0.8]})
+    found.favourite = "embedding"
+
+    assert "another's lead may be luck" in verdict(found, found.selected, 0.5)
+    assert "lead it by two standard errors" in results_table(found, {}, 0.5).caption
+    assert comparisons(found, 0.5, "") == []

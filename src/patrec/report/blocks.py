@@ -110,3 +110,5 @@ class Section:
     headline: tuple[str, str] | None = None
     # A sentence that follows the verdict.
     advice: str = ""
+    # Whether the answer rests on the objects found in pictures.
+    uses_masks: bool = True

@@ -22,7 +22,8 @@ def comparisons(results: Results, chance: float, scale: str) -> list[Chart]:
     charts = [noise_chart(results, noise, chance, scale) for noise in results.noises]
     if not charts and len(results.ranked) > 2:
         charts.append(_ranking(results))
-    if len(results.features) > 1 and len(results.methods) > 1:
+    # If each descriptor has one method, the grid would compare nothing.
+    if 1 < len(results.features) < len(results.ranked) and len(results.methods) > 1:
         charts.append(_heat_map(results))
     return charts
 
@@ -67,7 +68,7 @@ def _heat_map(results: Results) -> Chart:
         ("Risk" if results.costed else "Accuracy in per cent")
         + ", averaged over the noise levels" * (len(results.distinct) > 1)
         + ". Darker is better."
-        + " A grey pair was left out or failed." * bool(np.isnan(values).any())
+        + " A grey pair was not tried, or failed." * bool(np.isnan(values).any())
         + cut_remark(len(features), len(results.features), "descriptors")
         + cut_remark(len(methods), len(results.methods), "methods")
     )

@@ -32,7 +32,7 @@ def learning_chart(curve: Curve) -> list[Chart]:
     percent_axis(axes.yaxis)
     caption = (
         "The selected method, trained on fewer specimens, at the lowest noise level. The band "
-        "spans the draws. A line that still rises at the right end asks for more specimens."
+        "spans the draws. A line that still rises clearly at the right end asks for more."
     )
     return [Chart("learning_curve", "Learning curve", caption, figure)]
 
@@ -44,9 +44,21 @@ def advice(curve: Curve) -> str:
     step = "going from {:,g} to {:,g} a class".format(*np.round(list(curve)[-2:], 1))
     if after >= 99.5:
         return "With so few errors, more specimens would mainly narrow the interval."
-    if after - before >= 1:
-        return f"More specimens would probably help: {step} gained {after - before:.1f} points."
-    return f"More specimens may not help: {step} gained under one point."
+    if (gain := after - before) < 1:
+        return f"More specimens may not help: {step} gained under one point."
+    if gain > _scatter(curve):
+        return f"More specimens would probably help: {step} gained {gain:.1f} points."
+    return (
+        f"It is unclear whether more specimens would help: {step} gained {gain:.1f} points, "
+        "which is within the scatter of the draws."
+    )
+
+
+def _scatter(curve: Curve) -> float:
+    """Two standard errors of the last step's gain, in points. A draw's sizes share a test part."""
+    gains = 100 * np.diff(list(curve.values())[-2:], axis=0)[0]
+    # A lone draw is mostly of data so large that it would hardly scatter.
+    return 2 * gains.std(ddof=1) / len(gains) ** 0.5 if len(gains) > 1 else 0.0
 
 
 def training_curves(traces: dict[str, dict[str, Vector]]) -> Chart:

@@ -38,16 +38,21 @@ class Results:
     conditions: list[tuple[str, float]]
     # Whether a `decision` makes risk differ from the error rate.
     costed: bool
+    # The features that are selected unless another row is clearly better.
+    favourite: str = ""
 
     @classmethod
-    def of(cls, scores: dict[str, list[Any]], levels: int, costed: bool) -> Self:
+    def of(
+        cls, scores: dict[str, list[Any]], levels: int, costed: bool, favourite: str = ""
+    ) -> Self:
         groups = [
             {name: values[start : start + levels] for name, values in scores.items()}
             for start in range(0, len(scores["method"]), levels)
         ]
         rows = [Result(g["features"][0], g["chosen"][0] or g["method"][0], g) for g in groups]
         selected = rows.pop(0) if rows[0].fact("chosen") else None
-        return cls(selected, rows, list(zip(groups[0]["noise"], groups[0]["level"])), costed)
+        conditions = list(zip(groups[0]["noise"], groups[0]["level"]))
+        return cls(selected, rows, conditions, costed, favourite)
 
     @cached_property
     def ranked(self) -> list[Result]:
@@ -55,6 +60,12 @@ class Results:
         chosen = self.selected and (self.selected.features, self.selected.method)
         trained = [row for row in self.rows if row.fact("status") == "ok"]
         return sorted(trained, key=lambda r: ((r.features, r.method) != chosen, r["risk"].mean()))
+
+    @cached_property
+    def outscored(self) -> bool:
+        """Whether another row has less risk than the winner."""
+        risks = [row["risk"].mean() for row in self.ranked[:2]]
+        return len(risks) > 1 and bool(risks[1] < risks[0] - 1e-9)
 
     @cached_property
     def withholds(self) -> bool:

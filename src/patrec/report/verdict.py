@@ -25,8 +25,11 @@ def verdict(results: Results, best: Result, chance: float, tested_apart: bool = 
     count = len(results.ranked)
     over = " across the noise levels" * (len(results.distinct) > 1)
     won = f"is the best of {count:,}{over}, with" if count > 1 else "gives"
-    if count > 1 and results.ranked[1]["risk"].mean() < results.ranked[0]["risk"].mean() - 1e-9:
-        won = f"is selected among {count:,}{over}, although another scores more, with"
+    if results.outscored:
+        why = "although another scores more"
+        if best.features == results.favourite:
+            why = "since it is usually the best and another's lead may be luck"
+        won = f"is selected among {count:,}{over}, {why}, with"
     if tested_apart and count > 1:
         won = f"is the best of {count:,} on the training part{over}, and on the test part gives"
     clauses = [f"{results.name(best)} {won} {score}", _ties(results), _under_noise(results, best)]
@@ -47,7 +50,8 @@ def _ties(results: Results) -> str:
     if not tied:
         unclear = sum(row.fact("p_value") >= 0.05 for row in others)
         if unclear:
-            return f"the data are too few to tell it surely from {unclear:,} of the others"
+            rivals = f"{unclear:,} of the others" if others[1:] else results.name(others[0])
+            return f"the data are too few to tell it surely from {rivals}"
         return "nothing ties with it" if others else ""
     if len(tied) == len(others) > 2:
         return "all the others tie with it"

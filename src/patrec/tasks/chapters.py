@@ -20,7 +20,8 @@ def chapter(study: Study, findings: object, figures: Path) -> RenderedSection:
     """Also writes each figure into that folder."""
     section = task_of(study.experiment).show(study, findings)
     left_out = Note("Pairs left out", list(study.experiment.left_out), warning=False)
-    notes = study.data.notes + image_notes(study) + [left_out] * bool(left_out.items)
+    notes = study.data.notes + image_notes(study, section.uses_masks)
+    notes += [left_out] * bool(left_out.items)
     remarks = [Notes([(note.text, note.items) for note in notes], "Notes on the data")] * bool(
         notes
     )

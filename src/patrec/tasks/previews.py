@@ -110,6 +110,8 @@ def _with_masks(data: Images, study: Study) -> Block:
     caption = "Samples as the methods meet them." + (
         f" Beside each, in white, is the object found in it (segment: {', '.join(modes)})."
     ) * bool(modes)
+    if modes and any(cell.features.sees_background for cell in study.experiment.cells):
+        caption += " Rows that see the whole frame do not use it."
     return Pictures("Images and masks" if modes else "The images", caption, lines, 66)
 
 

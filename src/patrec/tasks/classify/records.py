@@ -43,6 +43,20 @@ class CellRecord:
 
 
 @dataclass
+class Occlusion:
+    """How a fit's answer for one picture depends on each part of it."""
+
+    sample: int
+    answer: int
+    # The true class or, if that is the answer, the runner-up.
+    rival: int
+    # The logarithm of the ratio of their posteriors.
+    lead: float
+    # What covering each part takes from the lead, less any loss that the median part causes.
+    losses: Matrix
+
+
+@dataclass
 class Findings:
     # The columns of scores.csv, then the mean fit time, which differs from run to run.
     scores: Scores
@@ -63,6 +77,7 @@ class Findings:
     refit_failures: dict[str, str] = field(default_factory=dict)
     # What the score would have been without the precautions, where that differs much.
     otherwise: list[str] = field(default_factory=list)
+    occlusions: list[Occlusion] = field(default_factory=list)
 
 
 ClassifyStudy: TypeAlias = Study[Classification, CellRecord]

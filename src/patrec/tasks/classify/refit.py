@@ -14,6 +14,7 @@ from patrec.pipeline import Pipeline, model_file
 from patrec.runtime.isolation import Failure, run_isolated
 from patrec.samples import Samples
 from patrec.seeds import generator
+from patrec.tasks.classify.occlusion import occlusions
 from patrec.tasks.classify.otherwise import otherwise
 from patrec.tasks.classify.records import ClassifyStudy, Findings
 from patrec.tasks.classify.training import pipeline_of
@@ -29,13 +30,14 @@ _STEADY = 10_000
 
 
 def refit(study: ClassifyStudy, findings: Findings, model: Path, threads: int) -> Findings:
-    if findings.winner is None:
+    if findings.winner is None or (decided := findings.decided) is None:
         return findings
     cell = study.experiment.cells[findings.winner]
     work = {
         "the learning curve": lambda: learning_curve(study, cell),
         "saving the model": lambda: model_file.save(fit_model(study, cell, threads), model),
         "scoring without the precautions": lambda: otherwise(study, cell, findings),
+        "mapping the parts that decided": lambda: occlusions(study, cell, decided),
     }
     ended = dict(run_isolated(list(work.values()), threads, study.experiment.time_limit))
     failures = {
@@ -43,7 +45,10 @@ def refit(study: ClassifyStudy, findings: Findings, model: Path, threads: int) -
     }
     curve = {} if isinstance(ended[0], Failure) else ended[0]
     remarks = [] if isinstance(ended[2], Failure) else ended[2]
-    return replace(findings, learning_curve=curve, otherwise=remarks, refit_failures=failures)
+    maps = [] if isinstance(ended[3], Failure) else ended[3]
+    return replace(
+        findings, learning_curve=curve, otherwise=remarks, occlusions=maps, refit_failures=failures
+    )
 
 
 def fit_model(study: ClassifyStudy, cell: Cell, threads: int = 1) -> Pipeline:

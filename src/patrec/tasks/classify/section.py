@@ -16,6 +16,7 @@ from patrec.tasks.classify.decide import Trials
 from patrec.tasks.classify.records import ClassifyStudy, Findings
 from patrec.tasks.classify.show_fits import Fits
 from patrec.tasks.classify.show_mistakes import mistake_blocks
+from patrec.tasks.classify.show_occlusions import occlusion_maps
 
 _DRAWN_TANKS = "The tanks are drawn for this project, since the paper's pictures are not available."
 
@@ -23,16 +24,18 @@ _DRAWN_TANKS = "The tanks are drawn for this project, since the paper's pictures
 def show(study: ClassifyStudy, findings: Findings) -> Section:
     experiment, trials = study.experiment, Trials(study)
     costed = bool(experiment.decision)
-    results = Results.of(findings.scores, len(experiment.conditions), costed)
+    results = Results.of(findings.scores, len(experiment.conditions), costed, experiment.favourite)
     fits = Fits(trials, results)
     blocks: list[Block] = [results_table(results, fits.tuned(), findings.chance)]
     if (best := results.selected) is None or findings.decided is None:
         return Section("No method could be trained.", blocks)
+    winner = experiment.cells[findings.winner or 0]
     if published := experiment.published:
         caveats = [_DRAWN_TANKS] * (experiment.data.use == "tanks")
         blocks += beside_published(results, **published, caveats=caveats)
     blocks += comparisons(results, findings.chance, study.data.noise_scale)
     blocks += mistake_blocks(fits, findings.decided, findings.actions)
+    blocks += occlusion_maps(study.data, findings.occlusions)
     blocks += [*fits.regions(findings.actions), *fits.weights(), *fits.kernels(), *fits.curves()]
     # With no costs and no mistake, the curves of risk would be empty.
     if costed or (findings.decided[0] != trials.labels).any():
@@ -42,7 +45,7 @@ def show(study: ClassifyStudy, findings: Findings) -> Section:
     if (converged := best.fact("converged")) is not None and converged < 1:
         warnings.append(f"{results.name(best)} converged in only {converged:.0%} of its fits")
     if any(isinstance(note, TellingBackground) for note in study.data.notes):
-        if experiment.cells[findings.winner or 0].features.sees_background:
+        if winner.features.sees_background:
             warnings.append(
                 "The winner sees that background. Name a descriptor that finds the object"
             )
@@ -57,6 +60,9 @@ def show(study: ClassifyStudy, findings: Findings) -> Section:
         warnings,
         headline(results, best),
         advice(curve),
+        uses_masks=any(
+            each.options.get("segment", "none") != "none" for each in winner.features.descriptors
+        ),
     )
 
 
