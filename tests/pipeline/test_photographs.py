@@ -109,9 +109,12 @@ def test_without_the_network_colour_and_texture_answer(monkeypatch):
     assert (scores["features"][0], scores["accuracy"][0]) == ("frame_surface", 1)
 
 
-@pytest.mark.parametrize(("errors", "winner"), [((8, 6), 0), ((10, 2), 1), ((1, 0), 1)])
-def test_a_favourite_yields_only_to_a_clear_lead_or_a_nearly_perfect_score(errors, winner):
+@pytest.mark.parametrize(("errors", "winner"), [((8, 6), 0), ((10, 2), 1)])
+def test_a_favourite_yields_only_to_a_clear_lead(errors, winner):
     losses = np.array([np.arange(20) < count for count in errors], float)[:, None]
     arguments = losses, 1 - losses, np.ones(20, int), np.random.default_rng(0)
 
-    assert (select(*arguments).winner, select(*arguments, favoured=True).winner) == (1, winner)
+    assert (select(*arguments).winner, select(*arguments, doubted=[True, True]).winner) == (
+        1,
+        winner,
+    )

@@ -1,5 +1,6 @@
 """Picking the best candidate, and the score that the act of picking really earns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,6 @@ from patrec.arrays import Array, Indices, Matrix, Vector
 _DRAWS = 1000
 # In standard errors of the paired difference.
 _CLEARLY = 2
-# So accurate a candidate cannot be far behind any other.
-_NEARLY_PERFECT = 0.95
 # More specimens than this are resampled in random blocks, which costs less and loses nothing.
 _MOST_BLOCKS = 400
 
@@ -24,12 +23,15 @@ class Selection:
 
 
 def select(
-    losses: Array, right: Array, rows: Indices, rng: np.random.Generator, favoured: bool = False
+    losses: Array,
+    right: Array,
+    rows: Indices,
+    rng: np.random.Generator,
+    doubted: Sequence[bool] = (),
 ) -> Selection:
     """Take the least mean risk, ties going to the earlier candidate.
 
-    If the first is `favoured`, another must lead it by more than chance would explain, or be
-    nearly perfect.
+    One that is `doubted` must lead the first by more than chance would explain.
 
     `losses` and `right` are sums of shape (candidates, conditions, specimens), over each specimen's
     `rows` decisions. The correction picks on a bootstrap sample of the specimens and scores on
@@ -38,8 +40,7 @@ def select(
     sums = losses.mean(axis=1)
     risks, leads = sums.sum(axis=1) / rows.sum(), sums - sums[0]
     errors = np.linalg.norm(leads - np.outer(risks - risks[0], rows), axis=1) / rows.sum()
-    may_be_lucky = right.mean(axis=1).sum(axis=1) < _NEARLY_PERFECT * rows.sum()
-    handicaps = favoured * may_be_lucky * _CLEARLY * errors
+    handicaps = _CLEARLY * errors * (doubted or 0)
     winner = int(_least(risks + handicaps))
     accuracy, risk = (sums[winner].sum(axis=1) / rows.sum() for sums in (right, losses))
     if len(losses) == 1 or len(rows) < 2:

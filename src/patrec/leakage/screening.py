@@ -1,6 +1,6 @@
 """Everything that is decided about a user's data before they are split."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,8 +19,11 @@ from patrec.leakage.related import (
 from patrec.samples import Note, Samples
 
 
+@dataclass
 class TellingBackground(Note):
-    """The rows that see the background must not be selected."""
+    """The rows that see the background may not be selected."""
+
+    accuracy: float = 1.0
 
 
 def with_times(data: Samples, name: str) -> Samples:
@@ -92,4 +95,5 @@ def background_notes(data: Samples) -> list[Note]:
     rows = np.arange(len(data)) if data.held_out is None else np.flatnonzero(~data.held_out)
     if (accuracy := background_accuracy(data, rows)) is None:
         return []
-    return [TellingBackground(f"The background alone gives the class ({accuracy:.0%} right)")]
+    text = f"The background alone gives the class ({accuracy:.0%} right)"
+    return [TellingBackground(text, accuracy=accuracy)]

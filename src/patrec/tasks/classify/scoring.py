@@ -20,6 +20,7 @@ from patrec.tasks.scores import Evaluation, Row, as_columns, brief, prediction_c
 
 # A row that is further than this share of the greatest loss from the best is not called a tie.
 _TIE = 0.05
+_NEARLY_ALL = 0.95
 _COLUMNS = (
     "features method noise level status accuracy accuracy_low accuracy_high risk coverage "
     "accepted_accuracy ties_with_best p_value chosen support_vectors converged"
@@ -93,6 +94,13 @@ def _is_favoured(study: ClassifyStudy, scored: Scored) -> bool:
     return scored.cell.features.name == study.experiment.favourite
 
 
+def _is_plainly_an_outline(scored: Scored) -> bool:
+    """Then the shape is the class. Its model is small, and tells strangers better."""
+    features = scored.cell.features
+    coloured = any(registry.lookup(each.use).colour for each in features.descriptors)
+    return not (coloured or features.sees_background) and scored.right.mean() >= _NEARLY_ALL
+
+
 def _strength(scored: Scored) -> tuple[int, int, int, str, str]:
     """Generally stronger cells sort first, whatever their order in the config."""
     cell, order = scored.cell, registry.names("descriptor", "classifier")
@@ -123,10 +131,15 @@ def _rows(trials: Trials, scored: Scored, count: float, winner: Scored) -> list[
 
 
 def _eligible(study: ClassifyStudy, scored: list[Scored]) -> list[Scored]:
-    """Where the background gives the class away, only the rows that cannot see it."""
-    if not any(isinstance(note, TellingBackground) for note in study.data.notes):
+    """Where the background gives the class away, only the rows that cannot see it.
+
+    One that is wrong half of the time, and tells much less than the object, does little harm.
+    """
+    told = [note.accuracy for note in study.data.notes if isinstance(note, TellingBackground)]
+    blind = [each for each in scored if not each.cell.features.sees_background]
+    if not (told and blind) or told[0] < min(0.5, max(each.right.mean() for each in blind) - 0.2):
         return scored
-    return [each for each in scored if not each.cell.features.sees_background] or scored
+    return blind
 
 
 def _selected(trials: Trials, candidates: list[Scored], count: float) -> tuple[Scored, list[Row]]:
@@ -156,12 +169,13 @@ def _choice(trials: Trials, candidates: list[Scored]) -> Selection:
     def by_specimen(values: Array) -> Matrix:
         return np.array([np.bincount(trials.specimens, row) for row in values])
 
+    favoured = _is_favoured(trials.study, candidates[0])
     return select(
         np.array([by_specimen(each.losses) for each in candidates]),
         np.array([by_specimen(each.right) for each in candidates]),
         np.bincount(trials.specimens),
         generator(trials.study.experiment.seed, SELECTED),
-        _is_favoured(trials.study, candidates[0]),
+        [favoured and not _is_plainly_an_outline(each) for each in candidates],
     )
 
 

@@ -46,9 +46,7 @@ def show(study: ClassifyStudy, findings: Findings) -> Section:
         warnings.append(f"{results.name(best)} converged in only {converged:.0%} of its fits")
     if any(isinstance(note, TellingBackground) for note in study.data.notes):
         if winner.features.sees_background:
-            warnings.append(
-                "The winner sees that background. Name a descriptor that finds the object"
-            )
+            warnings.append("The winner sees that background, so test it on another")
         else:
             warnings.append(
                 "The score is the object's alone: no row that sees the background was selected"
