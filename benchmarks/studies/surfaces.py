@@ -22,15 +22,20 @@ def overlaps(files, images, segment):
         yield np.sum(found & true) / np.sum(found | true)
 
 
+def drawn(files, rng):
+    """Marks the pictures of a few specimens of each class."""
+    y, views = np.array([file.parent.name for file in files]), files[0].parts[-3] == "objects"
+    specimens = np.array([file.stem.split("-")[0] if views else file.stem for file in files])
+    chosen = [rng.permutation(np.unique(specimens[y == k]))[:SPECIMENS] for k in np.unique(y)]
+    return np.isin(specimens, chosen)
+
+
 def accuracy(files, blocks, draws=DRAWS):
     """Balanced, of shrunken LDA. A picture with no usable object counts as an error."""
     X, y = np.hstack(blocks), np.array([file.parent.name for file in files])
-    views = files[0].parts[-3] == "objects"
-    specimens = np.array([file.stem.split("-")[0] if views else file.stem for file in files])
     usable, scores = np.isfinite(X).all(axis=1), []
     for rng in map(np.random.default_rng, range(draws)):
-        chosen = [rng.permutation(np.unique(specimens[y == k]))[:SPECIMENS] for k in np.unique(y)]
-        train = np.isin(specimens, chosen)
+        train = drawn(files, rng)
         Z = np.nan_to_num(StandardScaler().fit(X[train & usable]).transform(X))
         method = patrec.create("gaussian_bayes", covariance="shared")
         found = np.where(usable, method.fit(Z[train & usable], y[train & usable]).predict(Z), "")
