@@ -16,6 +16,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
 from patrec.arrays import Array, Matrix, Vector
+from patrec.compiled import kernel
 from patrec.errors import InputError
 
 Start = Annotated[
@@ -76,15 +77,25 @@ def momentum_descent(
     weights, step, trace = start.copy(), np.zeros_like(start), []
     for _ in range(epochs):
         loss, gradient = objective(weights)
-        pull = penalty * weights
-        trace.append(loss := loss + float(pull @ weights) / 2)
-        steepest = abs(gradient := gradient + pull).max()
-        weights += (step := momentum * step - rates * gradient)
+        cost, steepest = _momentum_step(weights, step, gradient, penalty, rates, momentum)
+        trace.append(loss := loss + cost)
         if not loss < 1e100:
             raise InputError("training diverged. Lower `learning_rate`, or scale the features.")
         if loss < tol * trace[0] or steepest < tol * tol:
             return Descent(weights, np.array(trace), converged=True)
     return Descent(weights, np.array(trace), converged=False)
+
+
+@kernel
+def _momentum_step(
+    weights: Vector, step: Vector, gradient: Vector, penalty: Vector, rates: Vector, momentum: float
+) -> tuple[float, float]:
+    cost, steepest = _penalise(weights, penalty, gradient), 0.0
+    for i in range(len(weights)):
+        step[i] = momentum * step[i] - rates[i] * gradient[i]
+        weights[i] += step[i]
+        steepest = max(steepest, abs(gradient[i]))
+    return cost, steepest
 
 
 def lbfgs_descent(
