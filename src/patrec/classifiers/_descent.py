@@ -90,8 +90,11 @@ def momentum_descent(
 def _momentum_step(
     weights: Vector, step: Vector, gradient: Vector, penalty: Vector, rates: Vector, momentum: float
 ) -> tuple[float, float]:
-    cost, steepest = _penalise(weights, penalty, gradient), 0.0
+    """In place. Gives the penalty before the step, and the steepest slope."""
+    cost = steepest = 0.0
     for i in range(len(weights)):
+        cost += penalty[i] * weights[i] ** 2 / 2
+        gradient[i] += penalty[i] * weights[i]
         step[i] = momentum * step[i] - rates[i] * gradient[i]
         weights[i] += step[i]
         steepest = max(steepest, abs(gradient[i]))
