@@ -38,6 +38,17 @@ def resized(image: Image, factor: float) -> Image:
     return cv2.resize(image, (width, height), interpolation=method)
 
 
+def sparse_sample(image: Image, side: int) -> Image:
+    """As floats, enough pixels to judge it at this size. It spares a pass over a large picture."""
+    step = max(max(image.shape[:2]) // (4 * side), 1)
+    return as_float(image[::step, ::step])
+
+
+def within(image: Image, side: int) -> Image:
+    """Shrunk if it is longer than this."""
+    return resized(image, min(side / max(image.shape[:2]), 1))
+
+
 def reduced(image: Image, step: int) -> Image:
     """As floats, the means of blocks of step × step pixels."""
     if step == 1:

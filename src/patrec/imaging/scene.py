@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from patrec.arrays import Image
-from patrec.imaging.grey import as_float, resized, rim
+from patrec.imaging.grey import rim, sparse_sample, within
 from patrec.imaging.shapes import segmented
 
 _SIDE = 128
@@ -18,10 +18,7 @@ _CLUTTER = 0.3
 
 def holds_one_object(image: Image) -> bool:
     """Whether one thing stands out of a calm background: not a texture, a scene or a crowd."""
-    # Skipping pixels is enough for a judgement, and spares a pass over a large picture.
-    step = max(max(image.shape[:2]) // (4 * _SIDE), 1)
-    sample = as_float(image[::step, ::step])
-    small = resized(sample, min(_SIDE / max(sample.shape[:2]), 1))
+    small = within(sparse_sample(image, _SIDE), _SIDE)
     shapes = next(segmented([small], "colour"))
     if not shapes.usable[0] or rim(fill := shapes.fill[0]).mean() > _ON_BORDER:
         return False

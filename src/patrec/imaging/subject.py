@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from patrec.arrays import Image
-from patrec.imaging.grey import as_float, as_grey, resized
+from patrec.imaging.grey import as_grey, sparse_sample, within
 from patrec.imaging.scene import holds_one_object
 
 # A filled shape in two shades; thin lines in two shades; a photograph of one object; any other.
@@ -23,9 +23,7 @@ _MOST_BETWEEN = 0.08
 def subject_of(image: Image) -> Subject:
     if max(image.shape[:2]) < _TINY:
         return "silhouette"
-    step = max(max(image.shape[:2]) // (4 * _SIDE), 1)
-    sample = np.nan_to_num(as_float(image[::step, ::step]))
-    small = resized(sample, min(_SIDE / max(sample.shape[:2]), 1))
+    small = within(np.nan_to_num(sparse_sample(image, _SIDE)), _SIDE)
     grey = cv2.medianBlur(np.asarray(as_grey(small), np.float32), 3)
     dark, light = np.quantile(grey, [0.002, 0.998])
     between = abs(grey - (dark + light) / 2) < 0.4 * (light - dark)

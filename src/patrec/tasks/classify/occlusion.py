@@ -8,7 +8,7 @@ import numpy as np
 
 from patrec.arrays import Image, Indices, Matrix
 from patrec.config.plan import Cell
-from patrec.imaging import as_float, subject_of
+from patrec.imaging import as_float, resized, subject_of
 from patrec.pipeline import Described, Pipeline
 from patrec.seeds import derive_seed
 from patrec.tasks.classify.decide import Trials
@@ -77,10 +77,7 @@ def _occlusion(sample: int, true: int, posteriors: Matrix) -> Occlusion:
 
 def _reduced(image: Image) -> Image:
     image = image if image.dtype == np.uint8 else as_float(image)
-    if (scale := _LONGEST_SIDE / max(image.shape)) >= 1:
-        return image
-    height, width = (max(1, round(scale * side)) for side in image.shape[:2])
-    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+    return image if (scale := _LONGEST_SIDE / max(image.shape)) >= 1 else resized(image, scale)
 
 
 def _covered(image: Image, row: int, column: int) -> Image:
